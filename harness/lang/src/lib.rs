@@ -1,0 +1,1 @@
+//! The Soar rule language.

@@ -1,0 +1,4 @@
+//! A Soar kernel.
+
+#![no_std]
+#![forbid(unsafe_code)]
