@@ -1,1 +1,100 @@
-//! The Soar rule language.
+//! The Soar rule language: reading, checking, ordering and printing rules.
+//!
+//! [`load`] turns an agent's files into a [`Program`]. On the way:
+//!
+//! 1. `script` splits a file into commands, and `commands` carries them out.
+//! 2. `lexer` and `parser` read the body of each `sp`, expanding its shorthand until a
+//!    [`Pattern`] stands for one working-memory element.
+//! 3. `rule_set` keeps the rules that are not replaced, excised or duplicates.
+//! 4. `order` puts each rule's conditions in join order, and its actions in an order that can run.
+//!
+//! A [`Rule`] displays as Soar source.
+//!
+//! ```
+//! let program = soarlet_lang::parse(
+//!     "stop.soar",
+//!     "sp {stop (state <s> ^io.input-link.bumper pressed) --> (halt)}",
+//! )?;
+//! assert_eq!(program.rules[0].conditions.len(), 3);
+//! # Ok::<(), soarlet_lang::Diagnostics>(())
+//! ```
+
+mod commands;
+mod diagnostic;
+mod lexer;
+pub mod limits;
+mod order;
+mod parser;
+mod print;
+mod rule;
+mod rule_set;
+mod script;
+mod settings;
+mod source;
+
+use std::path::Path;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use rule::{
+    Action, Call, Condition, Constant, Function, Kind, Pattern, Preference, Relation, Rule,
+    Support, Term, Test, Value, Variable,
+};
+pub use settings::{Learning, NumericMode, Policy, Selection, Settings};
+pub use source::Span;
+
+use commands::Loader;
+use source::Sources;
+
+/// An agent as its files leave it: the rules that remain, and the settings.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The rules, in the order of their last definitions.
+    pub rules: Vec<Rule>,
+    /// What the agent's commands set.
+    pub settings: Settings,
+    /// What was accepted but may not do what its author meant.
+    pub warnings: Diagnostics,
+    sources: Sources,
+}
+
+impl Program {
+    /// An error that underlines `span`. `help` says what to do about it, and may be empty.
+    pub fn error(
+        &self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Diagnostic {
+        diagnostic::Problem::error(span, message)
+            .help(help)
+            .locate(&self.sources)
+    }
+
+    /// The file and 1-based line where `span` starts, unless it is the default span.
+    pub fn location(&self, span: Span) -> Option<(&str, usize)> {
+        self.sources.location(span)
+    }
+}
+
+/// Reads the agent in the file at `path`, and the files that it sources.
+///
+/// # Errors
+///
+/// Every error in those files, with the warnings among them.
+pub fn load(path: &Path) -> Result<Program, Diagnostics> {
+    let mut loader = Loader::default();
+    loader.read_agent(path);
+    loader.finish()
+}
+
+/// Reads an agent from `text`, which diagnostics call `name`. No file is opened: `source` is an
+/// error.
+///
+/// # Errors
+///
+/// Every error in the text, with the warnings among them.
+pub fn parse(name: &str, text: &str) -> Result<Program, Diagnostics> {
+    let mut loader = Loader::default();
+    loader.read_text(name, text);
+    loader.finish()
+}

@@ -1,0 +1,293 @@
+//! Orders conditions, scope by scope, and moves each test to where it can be made.
+//!
+//! A scope is a rule's left-hand side or the inside of a negation. It binds the variables of its
+//! own positive patterns, except for those that a scope around it binds.
+
+use std::collections::{HashMap, HashSet};
+
+use super::cost::Costs;
+use super::{Fault, FaultKind, Profile};
+use crate::rule::{binders, equalities};
+use crate::{Condition, Pattern, Relation, Rule, Span, Term, Test, Variable};
+
+pub(super) fn order(rule: &Rule, profile: &Profile, faults: &mut Vec<Fault>) -> Vec<Condition> {
+    let mut orderer = Orderer {
+        profile,
+        bindings: Bindings::default(),
+        faults,
+    };
+    orderer.scope(&rule.conditions)
+}
+
+/// What is known of the variables at one point of a left-hand side.
+#[derive(Default)]
+pub(super) struct Bindings {
+    /// When each variable was bound.
+    times: HashMap<Variable, usize>,
+    /// The bound variables, oldest first.
+    bound: Vec<Variable>,
+    /// The variables that have been tested to be states.
+    states: Vec<Variable>,
+}
+
+impl Bindings {
+    pub fn when(&self, variable: Variable) -> Option<usize> {
+        self.times.get(&variable).copied()
+    }
+
+    pub fn has(&self, variable: Variable) -> bool {
+        self.times.contains_key(&variable)
+    }
+
+    fn bind(&mut self, variable: Variable) {
+        self.times.entry(variable).or_insert_with(|| {
+            self.bound.push(variable);
+            self.bound.len()
+        });
+    }
+
+    /// Forgets all but the oldest bindings and states.
+    fn truncate(&mut self, bound: usize, states: usize) {
+        for variable in self.bound.drain(bound..) {
+            self.times.remove(&variable);
+        }
+        self.states.truncate(states);
+    }
+}
+
+/// Comparisons that wait for a variable, turned round to be made on the field that binds it.
+type Deferred = HashMap<Variable, Vec<(Test, Span)>>;
+
+struct Orderer<'a> {
+    profile: &'a Profile,
+    bindings: Bindings,
+    faults: &'a mut Vec<Fault>,
+}
+
+/// The variables that these patterns test to be states.
+fn states<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> HashSet<Variable> {
+    patterns
+        .filter(|pattern| pattern.id.contains(&Test::State))
+        .flat_map(|pattern| binders(&pattern.id))
+        .collect()
+}
+
+impl Orderer<'_> {
+    fn scope(&mut self, conditions: &[Condition]) -> Vec<Condition> {
+        let outer = (self.bindings.bound.len(), self.bindings.states.len());
+        let positives = || conditions.iter().filter_map(Condition::positive);
+        let own: HashSet<_> = positives()
+            .flat_map(Pattern::fields)
+            .flat_map(binders)
+            .collect();
+        let own_states = states(positives());
+        let awaited: Vec<_> = conditions.iter().map(|c| awaited(c, &own)).collect();
+        let costs = Costs::new(conditions, self.profile);
+        let mut pending: Vec<_> = (0..conditions.len()).collect();
+        let mut deferred = Deferred::new();
+        let mut ordered = Vec::new();
+        while !pending.is_empty() {
+            let cheapest = |indices: Vec<usize>| {
+                indices
+                    .into_iter()
+                    .min_by_key(|&index| costs.of(index, &self.bindings))
+            };
+            let ready = pending.iter().copied();
+            let ready = ready.filter(|&i| self.is_ready(&conditions[i], &awaited[i]));
+            let next = cheapest(ready.collect())
+                .or_else(|| cheapest(self.roots(conditions, &pending)))
+                .unwrap_or_else(|| self.unconnected(conditions, &pending));
+            pending.retain(|&index| index != next);
+            ordered.push(match &conditions[next] {
+                Condition::Positive(pattern) => {
+                    Condition::Positive(self.place(pattern, &own_states, &mut deferred))
+                }
+                Condition::Negative(pattern) => {
+                    match self.scope(&[Condition::Positive(pattern.clone())]).pop() {
+                        Some(Condition::Positive(pattern)) => Condition::Negative(pattern),
+                        _ => unreachable!("a scope keeps its conditions"),
+                    }
+                }
+                Condition::NegatedConjunction(inner) => {
+                    Condition::NegatedConjunction(self.scope(inner))
+                }
+            });
+        }
+        let mut unbound: Vec<_> = deferred.into_iter().collect();
+        unbound.sort_by_key(|(variable, _)| *variable);
+        self.faults
+            .extend(unbound.into_iter().map(|(variable, tests)| Fault {
+                variable,
+                span: tests[0].1,
+                kind: FaultKind::UnboundReferent,
+            }));
+        self.bindings.truncate(outer.0, outer.1);
+        ordered
+    }
+
+    fn is_ready(&self, condition: &Condition, awaited: &[Variable]) -> bool {
+        match condition {
+            Condition::Positive(pattern) => binders(&pattern.id).any(|v| self.bindings.has(v)),
+            _ => !self.bindings.bound.is_empty() && awaited.iter().all(|&v| self.bindings.has(v)),
+        }
+    }
+
+    /// The pending patterns that are best to start from when none is ready: those on the states
+    /// that lead to the most, since no other state leads to them.
+    fn roots(&self, conditions: &[Condition], pending: &[usize]) -> Vec<usize> {
+        // In `(state <s> -^a) (<s> ^b)` the test sits in the negation, but is meant for both.
+        let states = states(conditions.iter().flat_map(Condition::patterns));
+        let patterns = || {
+            pending
+                .iter()
+                .filter_map(|&i| Some((i, conditions[i].positive()?)))
+        };
+        let mut links: HashMap<Variable, Vec<Variable>> = HashMap::new();
+        for (_, pattern) in patterns() {
+            // Several names for one identifier lead to each other through the first.
+            let mut ids = binders(&pattern.id);
+            let Some(first) = ids.next() else { continue };
+            ids.for_each(|id| links.entry(id).or_default().push(first));
+            links
+                .entry(first)
+                .or_default()
+                .extend(pattern.fields().into_iter().flat_map(binders));
+        }
+        let mut reaches = HashMap::new();
+        let candidates: Vec<_> = patterns()
+            .filter_map(|(index, pattern)| {
+                let state = binders(&pattern.id).find(|id| states.contains(id))?;
+                Some((
+                    index,
+                    *reaches
+                        .entry(state)
+                        .or_insert_with(|| reach(state, &links, &states)),
+                ))
+            })
+            .collect();
+        let most = candidates.iter().map(|(_, reach)| *reach).max();
+        candidates
+            .into_iter()
+            .filter(|(_, reach)| Some(*reach) == most)
+            .map(|(i, _)| i)
+            .collect()
+    }
+
+    /// Reports the pattern that heads what is left, so that ordering can go on from it.
+    fn unconnected(&mut self, conditions: &[Condition], pending: &[usize]) -> usize {
+        let patterns = || {
+            pending
+                .iter()
+                .filter_map(|&i| Some((i, conditions[i].positive()?)))
+        };
+        let values: HashSet<_> = patterns().flat_map(|(_, p)| binders(&p.value)).collect();
+        let head = patterns().min_by_key(|(_, p)| binders(&p.id).any(|id| values.contains(&id)));
+        let Some((index, pattern)) = head else {
+            return pending[0];
+        };
+        self.faults
+            .extend(binders(&pattern.id).take(1).map(|variable| Fault {
+                variable,
+                span: pattern.span,
+                kind: FaultKind::UnconnectedCondition,
+            }));
+        index
+    }
+
+    /// The pattern with the tests that can be made at this point.
+    fn place(
+        &mut self,
+        pattern: &Pattern,
+        states: &HashSet<Variable>,
+        deferred: &mut Deferred,
+    ) -> Pattern {
+        let ids: Vec<_> = binders(&pattern.id).collect();
+        let is_root = !ids.iter().any(|&id| self.bindings.has(id));
+        let tests_state = (is_root || ids.iter().any(|id| states.contains(id)))
+            && !ids.iter().any(|id| self.bindings.states.contains(id));
+        let [mut id, attribute, value] = pattern
+            .fields()
+            .map(|field| self.field(field, pattern.span, deferred));
+        if tests_state {
+            id.insert(0, Test::State);
+            self.bindings.states.extend(ids.first());
+        }
+        Pattern {
+            id,
+            attribute,
+            value,
+            ..*pattern
+        }
+    }
+
+    fn field(&mut self, written: &[Test], span: Span, deferred: &mut Deferred) -> Vec<Test> {
+        let mut tests = Vec::new();
+        for variable in binders(written) {
+            self.bindings.bind(variable);
+            let waiting = deferred.remove(&variable).unwrap_or_default();
+            tests.extend(waiting.into_iter().map(|(test, _)| test));
+        }
+        let variable = binders(written).next().map(Term::Variable);
+        let this = variable.as_ref().or_else(|| equalities(written).next());
+        for test in written {
+            match (test, this) {
+                (Test::State, _) => {}
+                (Test::Compare(relation, Term::Variable(referent)), Some(this))
+                    if !self.bindings.has(*referent) =>
+                {
+                    let converse = Test::Compare(relation.converse(), this.clone());
+                    deferred
+                        .entry(*referent)
+                        .or_default()
+                        .push((converse, span));
+                }
+                _ => tests.push(test.clone()),
+            }
+        }
+        tests.sort_by_key(|test| {
+            let relation = match test {
+                Test::Compare(relation, _) => Some(*relation),
+                _ => None,
+            };
+            let when = test
+                .variable()
+                .and_then(|variable| self.bindings.when(variable));
+            (relation != Some(Relation::Equal), when, relation)
+        });
+        tests.dedup();
+        tests
+    }
+}
+
+/// The variables of its own scope that a negation must wait for.
+fn awaited(condition: &Condition, own: &HashSet<Variable>) -> Vec<Variable> {
+    if condition.positive().is_some() {
+        return Vec::new();
+    }
+    let tests = condition
+        .patterns()
+        .into_iter()
+        .flat_map(Pattern::fields)
+        .flatten();
+    tests
+        .filter_map(Test::variable)
+        .filter(|variable| own.contains(variable))
+        .collect()
+}
+
+/// How many states can be reached from `start`.
+fn reach(
+    start: Variable,
+    links: &HashMap<Variable, Vec<Variable>>,
+    states: &HashSet<Variable>,
+) -> usize {
+    let mut seen = HashSet::from([start]);
+    let mut frontier = vec![start];
+    while let Some(variable) = frontier.pop() {
+        let next = links.get(&variable).into_iter().flatten();
+        frontier.extend(next.filter(|&&next| seen.insert(next)));
+    }
+    seen.iter()
+        .filter(|variable| states.contains(variable))
+        .count()
+}

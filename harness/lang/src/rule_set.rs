@@ -1,0 +1,82 @@
+//! The rules loaded so far.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::diagnostic::{Problem, quoted};
+use crate::order::{Profile, order};
+use crate::parser::Draft;
+use crate::print::shape;
+use crate::{Kind, Rule};
+
+struct Entry {
+    draft: Draft,
+    shape: String,
+}
+
+#[derive(Default)]
+pub(crate) struct RuleSet {
+    /// For each [`Kind`], by serial number.
+    entries: [BTreeMap<usize, Entry>; 3],
+    places: HashMap<String, (Kind, usize)>,
+    names_by_shape: HashMap<String, String>,
+    serial: usize,
+    pub profile: Profile,
+}
+
+impl RuleSet {
+    /// Adds a rule in place of any of its name, unless it has errors or is a duplicate.
+    pub fn add(&mut self, draft: Draft) -> Result<(), Vec<Problem>> {
+        let rule = &draft.rule;
+        self.excise(&rule.name);
+        // An empty profile gives an order that does not depend on what else has been loaded.
+        let (conditions, actions) = order(&draft, &Profile::default())?;
+        let shape = shape(&conditions, &actions);
+        if let Some(original) = self.names_by_shape.get(&shape) {
+            let (name, original) = (quoted(&rule.name), quoted(original));
+            let message = format!("{name} is ignored: it is a duplicate of {original}");
+            return Err(vec![
+                Problem::warning(rule.span, message).help("remove one of the two"),
+            ]);
+        }
+        self.serial += 1;
+        self.places
+            .insert(rule.name.clone(), (rule.kind, self.serial));
+        self.names_by_shape.insert(shape.clone(), rule.name.clone());
+        self.entries[rule.kind as usize].insert(self.serial, Entry { draft, shape });
+        Ok(())
+    }
+
+    /// Returns whether there was such a rule.
+    pub fn excise(&mut self, name: &str) -> bool {
+        let place = self.places.remove(name);
+        place
+            .and_then(|(kind, serial)| self.entries[kind as usize].remove(&serial))
+            .and_then(|entry| self.names_by_shape.remove(&entry.shape))
+            .is_some()
+    }
+
+    pub fn excise_kind(&mut self, kind: Kind) {
+        for entry in std::mem::take(&mut self.entries[kind as usize]).into_values() {
+            self.places.remove(&entry.draft.rule.name);
+            self.names_by_shape.remove(&entry.shape);
+        }
+    }
+
+    /// The rules, ordered in the light of the whole program.
+    pub fn finish(mut self) -> Vec<Rule> {
+        let entries: BTreeMap<_, _> = self.entries.into_iter().flatten().collect();
+        for entry in entries.values() {
+            self.profile.observe(&entry.draft.rule);
+        }
+        let ordered = entries.into_values().map(|Entry { draft, .. }| {
+            let (conditions, actions) =
+                order(&draft, &self.profile).expect("the rule was checked when it was added");
+            Rule {
+                conditions,
+                actions,
+                ..draft.rule
+            }
+        });
+        ordered.collect()
+    }
+}

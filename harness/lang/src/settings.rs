@@ -1,0 +1,97 @@
+//! What an agent's commands set.
+
+/// The settings of an agent. `None` means that no command gave a value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// In which states chunks are learned.
+    pub learning: Option<Learning>,
+    /// Whether chunks are learned only from the lowest state.
+    pub bottom_only: bool,
+    /// Whether the preferences that chose an operator are backtraced.
+    pub add_osk: Option<bool>,
+    /// The seed for indifferent choices.
+    pub seed: Option<u32>,
+    /// How one of several indifferent operators is chosen.
+    pub selection: Selection,
+    /// The chance that [`Policy::EpsilonGreedy`] ignores the operators' values; 0.1 by default.
+    pub epsilon: f64,
+    /// The temperature of [`Policy::Boltzmann`]; 25 by default.
+    pub temperature: f64,
+    /// How an operator's numeric preferences make its value.
+    pub numeric_mode: NumericMode,
+    /// The most waves of firings in a phase.
+    pub max_elaborations: Option<u32>,
+    /// The most states on the goal stack.
+    pub max_goal_depth: Option<u32>,
+    /// Whether the agent waits instead of reaching a state no-change impasse.
+    pub wait_snc: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            learning: None,
+            bottom_only: false,
+            add_osk: None,
+            seed: None,
+            selection: Selection::default(),
+            epsilon: 0.1,
+            temperature: 25.0,
+            numeric_mode: NumericMode::default(),
+            max_elaborations: None,
+            max_goal_depth: None,
+            wait_snc: false,
+        }
+    }
+}
+
+/// In which states chunks are learned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Learning {
+    /// In all.
+    Always,
+    /// In none.
+    Never,
+    /// In those given to `force-learn`.
+    Only,
+    /// In all but those given to `dont-learn`.
+    Except,
+}
+
+/// How one of several indifferent operators is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// By chance, weighted by numeric preferences.
+    Random(Policy),
+    /// The first candidate.
+    First,
+    /// The last candidate.
+    Last,
+}
+
+impl Default for Selection {
+    fn default() -> Self {
+        Self::Random(Policy::Softmax)
+    }
+}
+
+/// How operators' values weight a random choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    /// In proportion to the values that are positive; evenly if none is.
+    Softmax,
+    /// The highest value, except with a chance of [`Settings::epsilon`].
+    EpsilonGreedy,
+    /// In proportion to e to the power of value over [`Settings::temperature`].
+    Boltzmann,
+}
+
+/// How an operator's numeric preferences make its value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NumericMode {
+    /// Their sum.
+    #[default]
+    Sum,
+    /// Their mean.
+    Average,
+}
