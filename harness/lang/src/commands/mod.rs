@@ -134,7 +134,11 @@ impl Loader {
         if let Some((_, meaning)) = ALIASES.iter().find(|(alias, _)| *alias == first.text) {
             words.splice(..1, meaning.iter().map(|&text| Word { text, ..first }));
         }
-        let name = resolve(words[0].text, COMMANDS).unwrap_or(words[0].text);
+        let is_without_effect = |name| WITHOUT_EFFECT.split(' ').any(|other| other == name);
+        let name = match words[0].text {
+            name if is_without_effect(name) => name,
+            word => resolve(word, COMMANDS).unwrap_or(word),
+        };
         let mut arguments = Arguments::new(first, &words[1..]);
         match name {
             "sp" => self.sp(arguments),
@@ -149,7 +153,7 @@ impl Loader {
             "package" => arguments.keyword("require").map(drop),
             "run" | "save" => Err(arguments.ignored("a scenario or the debugger runs the agent")),
             "gp" => Err(arguments.unsupported("write out its rules with `sp`")),
-            _ if WITHOUT_EFFECT.split(' ').any(|other| other == name) => Ok(()),
+            _ if is_without_effect(name) => Ok(()),
             _ => Err(unknown_command(first)),
         }
     }

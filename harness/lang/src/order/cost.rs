@@ -134,7 +134,8 @@ impl<'a> Costs<'a> {
             Some("name") if knows_value && is_operator() => return Effect::Selects,
             _ if selects_operator(pattern) => return Effect::Selects,
             _ if !equalities(&pattern.attribute).any(is_known) => {
-                return Effect::Binds(if knows_value { 2 } else { 2 * SEVERAL });
+                let attributes = if pattern.attribute.len() > 1 { 1 } else { 2 };
+                return Effect::Binds(attributes * if knows_value { 1 } else { SEVERAL });
             }
             _ if knows_value => return Effect::Filters,
             _ if pattern.acceptable => SEVERAL,

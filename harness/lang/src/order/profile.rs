@@ -39,7 +39,12 @@ impl Profile {
     /// Takes a rule that tests or makes two values of one slot as a sign of a multi-attribute.
     pub fn observe(&mut self, rule: &Rule) {
         let mut tested = HashMap::new();
-        for pattern in rule.conditions.iter().filter_map(Condition::positive) {
+        let is_negative = |condition: &&Condition| matches!(condition, Condition::Negative(_));
+        let conditions = rule
+            .conditions
+            .iter()
+            .filter(|condition| !is_negative(condition));
+        for pattern in conditions.flat_map(Condition::patterns) {
             // Two dot paths through an attribute are usually meant to reach the same value.
             let is_named = |term: &&Term| {
                 term.variable()

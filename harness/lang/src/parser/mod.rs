@@ -202,8 +202,9 @@ impl<'a> Parser<'a, '_> {
         }
         let symbol = identifier_spelling(word).unwrap_or_else(|| word.to_owned());
         if symbol != word {
-            let message = format!("{} is read as {}", quoted(word), quoted(&symbol));
-            let help = "Soar does this to a letter followed by digits; bars keep the spelling";
+            let message = "a letter followed by digits is read in upper case, as in Soar 9.6.5";
+            let (word, symbol) = (quoted(word), quoted(&symbol));
+            let help = format!("{word} becomes {symbol}; bars keep the spelling");
             self.problems
                 .push(Problem::warning(span, message).help(help));
         }
