@@ -1,0 +1,237 @@
+//! The passing of time: instructions, interrupts, sleep and standby.
+//!
+//! The CPU runs in bursts. Each ends at the chip's next event, so between events an instruction
+//! costs the peripherals nothing. The result does not depend on how a caller slices the time.
+
+use super::Brick;
+use crate::board::{Clocked, ROM_BYTES};
+use crate::chip::NMI;
+use crate::rom::{self, Next};
+use crate::{Cause, Flow, Step, Stop};
+use soarlet_h8::Outcome;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Running,
+    /// Until an interrupt.
+    Asleep,
+    /// The clock is stopped until a key asks for an interrupt.
+    Standby,
+    /// The clock is starting again, and will be steady at this time.
+    Settling(u64),
+    /// The stand-in ROM's loader stands for the program.
+    Loader,
+}
+
+/// Whom a burst reports to.
+const NOBODY: u8 = 0;
+const ON_CALLS: u8 = 1;
+const ALWAYS: u8 = 2;
+
+impl Brick {
+    pub(super) fn reset(&mut self) {
+        self.board.chip.reset(self.board.now);
+        self.board.follow_ports();
+        self.cpu.pc = self.board.word(0);
+        // Undefined on the chip, and no business of the stack watch until a program sets it.
+        self.cpu.r[7] = rom::STACK_TOP;
+        self.cpu.ccr.set_masked(true);
+        self.mode = Mode::Running;
+    }
+
+    pub(super) fn run_until(&mut self, deadline: u64, or_sent: bool) -> Result<(), Stop> {
+        loop {
+            if let Some(stop) = &self.stop {
+                return Err(stop.clone());
+            }
+            self.board.chip.advance(self.board.now);
+            if self.board.now >= deadline || or_sent && !self.board.chip.sci.sent.is_empty() {
+                return Ok(());
+            }
+            if let Err(cause) = self.proceed(deadline) {
+                self.stop = Some(self.describe(cause, self.last_pc));
+            }
+        }
+    }
+
+    /// Does the next thing, going no further than the chip's next event or the deadline.
+    fn proceed(&mut self, deadline: u64) -> Result<(), Cause> {
+        let masked = self.cpu.ccr.masked();
+        let chip = &mut self.board.chip;
+        if chip.reset_requested() {
+            self.reset();
+            return Ok(());
+        }
+        let clock_runs = !matches!(self.mode, Mode::Standby | Mode::Settling(_));
+        if clock_runs
+            && !self.interrupts_deferred
+            && let Some(vector) = chip.take_interrupt(masked)
+        {
+            return self.interrupt(vector);
+        }
+        let horizon = chip.next_event().min(deadline);
+        let board = &mut *self.board;
+        match self.mode {
+            Mode::Running => return self.execute(horizon),
+            Mode::Loader => return self.serve(horizon),
+            Mode::Standby if board.chip.ports.is_requesting() => {
+                self.mode = Mode::Settling(board.now + board.chip.settling_states());
+            }
+            Mode::Asleep | Mode::Standby => board.now = horizon,
+            Mode::Settling(steady) if board.now < steady => board.now = steady.min(deadline),
+            Mode::Settling(_) => {
+                board.chip.reset_units(board.now);
+                self.mode = Mode::Running;
+            }
+        }
+        Ok(())
+    }
+
+    fn interrupt(&mut self, vector: u8) -> Result<(), Cause> {
+        let (pc, before) = (self.cpu.pc, self.board.now);
+        // Deciding priority takes one state, or two for a pin.
+        let arbitration = if (NMI..=6).contains(&vector) { 2 } else { 1 };
+        let mut bus = Clocked {
+            board: &mut self.board,
+            now: before + arbitration,
+        };
+        self.cpu.interrupt(&mut bus, vector);
+        self.board.now = bus.now;
+        (self.mode, self.last_pc) = (Mode::Running, pc);
+        self.busy += self.board.now - before;
+        self.report(Flow::Interrupt, before);
+        self.check()
+    }
+
+    fn execute(&mut self, horizon: u64) -> Result<(), Cause> {
+        let (before, last_sent) = (self.board.now, self.board.chip.sci.last_sent);
+        if self.busy_since != last_sent {
+            (self.busy_since, self.busy) = (last_sent, 0);
+        }
+        if self.busy >= self.hang_limit {
+            self.last_pc = self.cpu.pc;
+            return Err(Cause::Hang);
+        }
+        self.board.horizon = match self.interrupts_deferred {
+            true => 0,
+            false => horizon.min(before.saturating_add(self.hang_limit - self.busy)),
+        };
+        let outcome = match (&self.observer, self.every_instruction) {
+            (None, _) => self.burst::<NOBODY>(),
+            (Some(_), false) => self.burst::<ON_CALLS>(),
+            (Some(_), true) => self.burst::<ALWAYS>(),
+        };
+        self.busy += self.board.now - before;
+        self.interrupts_deferred = outcome == Outcome::CcrWritten;
+        self.check()?;
+        match outcome {
+            Outcome::Sleep => self.sleep(),
+            Outcome::Illegal => self.trap(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs at least one instruction, and on until the horizon or something out of the ordinary.
+    #[inline(never)]
+    fn burst<const REPORT: u8>(&mut self) -> Outcome {
+        let mut cpu = self.cpu.clone();
+        let stack = self.stack.clone();
+        let mut observer = self.observer.as_deref_mut();
+        let now = self.board.now;
+        let board = &mut *self.board;
+        let mut bus = Clocked { board, now };
+        let mut previous_pc = self.last_pc;
+        let (pc, outcome) = loop {
+            let (pc, before) = (cpu.pc, bus.now);
+            let outcome = cpu.step(&mut bus);
+            let (flow, go_on) = match outcome {
+                Outcome::Next => (Flow::Next, true),
+                Outcome::Call => (Flow::Call, true),
+                Outcome::Return => (Flow::Return, true),
+                Outcome::ExceptionReturn => (Flow::InterruptReturn, false),
+                Outcome::CcrWritten | Outcome::Sleep | Outcome::Illegal => (Flow::Next, false),
+            };
+            if (REPORT == ALWAYS || REPORT == ON_CALLS && flow != Flow::Next)
+                && let Some(observer) = &mut observer
+            {
+                observer.step(&Step {
+                    flow,
+                    pc,
+                    next_pc: cpu.pc,
+                    sp: cpu.sp(),
+                    states: (bus.now - before) as u32,
+                    now: bus.now,
+                });
+            }
+            if !go_on || bus.now >= bus.board.horizon || !stack.is_familiar(cpu.sp()) {
+                break (pc, outcome);
+            }
+            previous_pc = pc;
+        };
+        self.board.now = bus.now;
+        // The address of a wild jump says more than the address that it reached.
+        let wild = self.board.fault == Some(Cause::Hole(pc));
+        self.last_pc = if wild { previous_pc } else { pc };
+        self.cpu = cpu;
+        outcome
+    }
+
+    fn check(&mut self) -> Result<(), Cause> {
+        self.stack.check(self.cpu.sp())?;
+        self.board.fault.map_or(Ok(()), Err)
+    }
+
+    /// Tells the observer of a step, from `last_pc`, that was made outside a burst.
+    fn report(&mut self, flow: Flow, before: u64) {
+        if let Some(observer) = &mut self.observer
+            && (self.every_instruction || flow != Flow::Next)
+        {
+            observer.step(&Step {
+                flow,
+                pc: self.last_pc,
+                next_pc: self.cpu.pc,
+                sp: self.cpu.sp(),
+                states: (self.board.now - before) as u32,
+                now: self.board.now,
+            });
+        }
+    }
+
+    fn sleep(&mut self) -> Result<(), Cause> {
+        let masked = self.cpu.ccr.masked();
+        let chip = &mut self.board.chip;
+        let can_wake = if chip.sleep_is_standby() {
+            chip.reset_units(self.board.now);
+            self.mode = Mode::Standby;
+            !masked && chip.ports.any_irq_enabled()
+        } else {
+            self.mode = Mode::Asleep;
+            !masked || chip.can_wake_masked()
+        };
+        can_wake.then_some(()).ok_or(Cause::Hang)
+    }
+
+    /// An illegal instruction, which in the stand-in ROM marks a routine written in Rust.
+    fn trap(&mut self) -> Result<(), Cause> {
+        let before = self.board.now;
+        let in_rom = usize::from(self.cpu.pc) < ROM_BYTES;
+        let Some(rom) = self.rom.as_mut().filter(|_| in_rom) else {
+            return Err(Cause::IllegalInstruction(self.board.word(self.cpu.pc)));
+        };
+        if rom.call(&mut self.cpu, &mut self.board)? == Next::Loader {
+            self.mode = Mode::Loader;
+        }
+        self.report(Flow::Next, before);
+        Ok(())
+    }
+
+    fn serve(&mut self, horizon: u64) -> Result<(), Cause> {
+        let rom = self.rom.as_mut().expect("only the stand-in has this mode");
+        self.last_pc = self.cpu.pc;
+        match rom.serve(&mut self.cpu, &mut self.board)? {
+            Some(due) => self.board.now = due.min(horizon).max(self.board.now),
+            None => self.mode = Mode::Running,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! A tower and brick in real time, for programs that want a serial port.
+
+use crate::pty::Pty;
+use crate::{Brick, Motor, Screen, Stop, Tower};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
+/// The most emulated time in one turn. A host that cannot keep up loses the rest.
+const LONGEST_TURN: Duration = Duration::from_millis(250);
+/// A client that writes further ahead than this is made to wait.
+const LONGEST_BACKLOG: Duration = Duration::from_secs(5);
+/// The least wall-clock time between reports, since pulse-width modulation changes the motors
+/// each millisecond.
+const REPORT_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Something that a person looking at the brick would see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// The display now shows this.
+    Screen(Screen),
+    /// Motors A, B and C now do this.
+    Motors([Motor; 3]),
+}
+
+/// Why a [`Server`] could not start or go on.
+#[derive(Debug, thiserror::Error)]
+pub enum ServeError {
+    /// The speed factor is out of range.
+    #[error("the speed must be from {} to {}, and {speed} is not", SPEEDS.start(), SPEEDS.end())]
+    Speed {
+        /// The factor asked for.
+        speed: f64,
+    },
+    /// The link's path holds something other than a link to a pseudo-terminal.
+    #[error("{} is there already and is no link to a pseudo-terminal; name another path", .0.display())]
+    Occupied(PathBuf),
+    /// The link could not be made.
+    #[error("cannot make the link {}: {}", .0.display(), .1)]
+    Link(PathBuf, io::Error),
+    /// The pseudo-terminal failed.
+    #[error("the pseudo-terminal failed: {0}")]
+    Pty(#[from] io::Error),
+    /// The brick stopped.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+/// Serves a [`Tower`] on a pseudo-terminal. Dropping it removes its link.
+pub struct Server {
+    tower: Tower,
+    pty: Pty,
+    speed: f64,
+    last_turn: Instant,
+    last_report: Instant,
+    screen: Screen,
+    motors: [Motor; 3],
+}
+
+impl Server {
+    /// Opens a pseudo-terminal and makes `link` a symbolic link to it. Emulated time will pass
+    /// `speed` times as fast as the wall clock's. The ROM's loader does not switch off when idle,
+    /// since nobody is there to press On-Off.
+    pub fn new(mut tower: Tower, link: &Path, speed: f64) -> Result<Self, ServeError> {
+        if !SPEEDS.contains(&speed) {
+            return Err(ServeError::Speed { speed });
+        }
+        tower.brick_mut().stay_on();
+        Ok(Self {
+            tower,
+            pty: Pty::open(link)?,
+            speed,
+            last_turn: Instant::now(),
+            last_report: Instant::now(),
+            screen: Screen::default(),
+            motors: [Motor::Off; 3],
+        })
+    }
+
+    /// The brick, to look at or to change its inputs between turns.
+    pub fn brick_mut(&mut self) -> &mut Brick {
+        self.tower.brick_mut()
+    }
+
+    /// Serves until `quit` is set, as by a signal handler or another thread.
+    pub fn run(
+        &mut self,
+        quit: &AtomicBool,
+        mut report: impl FnMut(Change),
+    ) -> Result<(), ServeError> {
+        while !quit.load(Ordering::Relaxed) {
+            self.turn(&mut report)?;
+        }
+        Ok(())
+    }
+
+    /// Serves for a few milliseconds.
+    pub fn turn(&mut self, mut report: impl FnMut(Change)) -> Result<(), ServeError> {
+        let pause = Duration::from_millis(if self.tower.is_awake() { 1 } else { 10 });
+        let has_room = self.tower.backlog() < LONGEST_BACKLOG;
+        let pause = pause.saturating_sub(self.last_turn.elapsed());
+        let mut buffer = [0; 1024];
+        let written = match has_room {
+            true => self.pty.read(&mut buffer, pause)?,
+            false => {
+                std::thread::sleep(pause);
+                0
+            }
+        };
+        let format = self.pty.format(written > 0)?;
+
+        let now = Instant::now();
+        let owed = (now - self.last_turn).mul_f64(self.speed);
+        self.last_turn = now;
+        self.tower.wait(owed.min(LONGEST_TURN))?;
+        self.tower.set_format(format);
+        self.tower.enqueue(&buffer[..written]);
+        while let heard @ 1.. = self.tower.read(&mut buffer, Duration::ZERO)? {
+            self.pty.write(&buffer[..heard])?;
+        }
+
+        if now - self.last_report >= REPORT_INTERVAL {
+            self.last_report = now;
+            let brick = self.tower.brick();
+            if std::mem::replace(&mut self.screen, brick.screen()) != self.screen {
+                report(Change::Screen(self.screen));
+            }
+            if std::mem::replace(&mut self.motors, brick.motors()) != self.motors {
+                report(Change::Motors(self.motors));
+            }
+        }
+        Ok(())
+    }
+}
