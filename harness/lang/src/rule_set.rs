@@ -46,6 +46,10 @@ impl RuleSet {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
     /// Returns whether there was such a rule.
     pub fn excise(&mut self, name: &str) -> bool {
         let place = self.places.remove(name);

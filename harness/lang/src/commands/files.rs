@@ -85,6 +85,11 @@ impl Loader {
     pub fn read_agent(&mut self, path: &Path) {
         if let Err(problem) = self.read(path, Span::default(), "check the agent's path") {
             self.report(problem);
+        } else if self.errors == 0 && self.rules.is_empty() {
+            let message = format!("{} has no rules", shown(path));
+            self.report(
+                Problem::warning(Span::default(), message).help("check that the file was saved"),
+            );
         }
     }
 

@@ -220,6 +220,7 @@ impl Loader {
 fn unknown_command(word: Word<'_>) -> Problem {
     let help = match word.text {
         text if text.contains(['\0', char::REPLACEMENT_CHARACTER]) => "save the file as UTF-8",
+        text if text.contains('\u{1b}') => "remove the terminal's colour codes from the file",
         text if text.starts_with(['(', '}', '-', '^']) => "look for a stray `}` before this",
         _ => "start a comment with `#`; docs/language.md lists the commands",
     };

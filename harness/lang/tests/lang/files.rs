@@ -74,6 +74,12 @@ fn a_missing_agent_is_named() {
     );
 }
 
+#[test]
+fn an_empty_agent_is_warned_of() {
+    let program = load(&[("main.soar", "")]).unwrap();
+    assert!(messages(&program.warnings)[0].ends_with("main.soar` has no rules"));
+}
+
 const CLEAN: &str = "# café\nchunk always\nsp {r (state <s> # one\n ^a |é\nx|) -->}\n";
 
 #[rstest]
