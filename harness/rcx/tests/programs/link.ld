@@ -1,0 +1,4 @@
+SECTIONS
+{
+  .text 0x8000 : { *(.start) *(.text) *(.rodata) *(.data) *(.bss) *(COMMON) }
+}
