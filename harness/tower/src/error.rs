@@ -1,0 +1,51 @@
+//! Why a brick could not be reached.
+
+use std::io;
+use std::path::PathBuf;
+
+/// A failure of the port, the tower or the brick. Each message says what to do.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Nothing has this path.
+    #[error(
+        "no such port: {}. Plug the tower in; a serial one is usually /dev/ttyUSB0 or /dev/ttyS0, \
+         and a USB one /dev/usb/legousbtower0",
+        .0.display()
+    )]
+    NoSuchPort(PathBuf),
+    /// The user may not open the port.
+    #[error(
+        "no permission to open {}. Join the group that owns it (usually dialout) and log in again, \
+         or add a udev rule",
+        .0.display()
+    )]
+    NoPermission(PathBuf),
+    /// Another program has the port.
+    #[error("{} is in use. Close the program that has it", .0.display())]
+    InUse(PathBuf),
+    /// The path is not that of a port.
+    #[error("{} is neither a serial port nor a USB tower ({}). Name the tower's device", .0.display(), .1)]
+    NotAPort(PathBuf, String),
+    /// Nothing echoes on a serial port.
+    #[error("no tower: nothing echoes on this port. Check the cable and the tower's 9 V battery")]
+    NoTower,
+    /// The tower works, as far as can be told, and nothing answers.
+    #[error(
+        "the brick is silent. Switch it on, face it to the tower from 10 to 20 cm and shade both. \
+         If it runs firmware that ignores the ROM's requests, such as brickOS, remove that first: \
+         hold Prgm while switching off, or take the batteries out"
+    )]
+    Silent,
+    /// The brick answered before, and no longer does.
+    #[error(
+        "the brick stopped answering. Check that it is on and in the tower's sight, and run again"
+    )]
+    Lost,
+    /// Too much of what is sent arrives damaged.
+    #[error("the link is too noisy. Shade the brick and the tower, or change their distance")]
+    Noisy,
+    /// The port itself failed, or the emulator behind it stopped.
+    #[error("{0}")]
+    Port(#[from] io::Error),
+}
