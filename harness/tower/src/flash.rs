@@ -58,10 +58,14 @@ pub fn flash(
             rom.find_speed(speed)?.then_some(()).ok_or(Error::Lost)?;
         }
         if let Some(outcome) = download(&mut rom, image, progress)? {
-            let agreed = rom.unlock()?;
-            rom.set_speed(Speed::Slow)?;
-            let started = agreed || rom.versions()?.firmware.is_some();
+            let started = rom.unlock()? || {
+                rom.find_speed(Speed::Slow)?
+                    .then_some(())
+                    .ok_or(Error::Lost)?;
+                rom.versions()?.firmware.is_some()
+            };
             if started {
+                rom.set_speed(Speed::Slow)?;
                 return Ok(outcome);
             }
         }
