@@ -50,6 +50,7 @@ fn keep_busy(image: &[u8], every_instruction: Option<bool>) {
 fn main() {
     let compiled = Program::compile("structures", "-Os").image();
     let on_chip = Program::assemble(ON_CHIP).image();
+    let polling = Program::assemble("await 6,0xdc").image();
     let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("emulator");
     group.throughput(Throughput::Elements(BUSY));
@@ -58,6 +59,7 @@ fn main() {
         ("compiled, calls observed", &compiled, Some(false)),
         ("compiled, all observed", &compiled, Some(true)),
         ("on-chip loop", &on_chip, None),
+        ("polling the serial port", &polling, None),
     ] {
         group.bench_function(name, |bencher| bencher.iter(|| keep_busy(image, observer)));
     }

@@ -99,10 +99,10 @@ impl Server {
     /// Serves for a few milliseconds.
     pub fn turn(&mut self, mut report: impl FnMut(Change)) -> Result<(), ServeError> {
         let pause = Duration::from_millis(if self.tower.is_awake() { 1 } else { 10 });
-        let has_room = self.tower.backlog() < LONGEST_BACKLOG;
+        let pause = pause.min(LONGEST_TURN.div_f64(2.0 * self.speed));
         let pause = pause.saturating_sub(self.last_turn.elapsed());
         let mut buffer = [0; 1024];
-        let written = match has_room {
+        let written = match self.tower.backlog() < LONGEST_BACKLOG {
             true => self.pty.read(&mut buffer, pause)?,
             false => {
                 std::thread::sleep(pause);

@@ -10,9 +10,9 @@ pub struct StackWatch {
     lowest: u16,
     floor: u16,
     /// The values that need no second look, as a start and a length, so that the test made after
-    /// each instruction is one comparison.
-    start: u16,
-    length: u16,
+    /// each instruction is one comparison. In 16 bits it compiles to a load that stalls the host.
+    start: u32,
+    length: u32,
 }
 
 impl StackWatch {
@@ -30,7 +30,7 @@ impl StackWatch {
 
     #[inline(always)]
     pub fn is_familiar(&self, sp: u16) -> bool {
-        sp.wrapping_sub(self.start) < self.length
+        u32::from(sp).wrapping_sub(self.start) < self.length
     }
 
     pub fn check(&mut self, sp: u16) -> Result<(), Cause> {
@@ -45,8 +45,8 @@ impl StackWatch {
             true => (0, FORBIDDEN.start - 1),
             false => (FORBIDDEN.end, u16::MAX),
         };
-        self.start = bottom.max(self.lowest).max(self.floor);
-        self.length = top - self.start + 1;
+        self.start = bottom.max(self.lowest).max(self.floor).into();
+        self.length = u32::from(top) - self.start + 1;
         Ok(())
     }
 }

@@ -90,19 +90,24 @@ fn images_of_the_wrong_size_are_refused() {
     );
 }
 
-/// Random code soon stops, so this one also writes random values to random registers.
+/// Port 5 is spared, since it can put the program's own memory to sleep.
 #[test]
-fn no_program_makes_the_emulator_panic() {
-    for seed in 0..300 {
+fn any_values_may_be_written_to_the_registers() {
+    let registers = (0x88..=0xff).filter(|register| ![0xb8, 0xba].contains(register));
+    let registers: Vec<u8> = registers.collect();
+    for seed in 0..100 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut image = Vec::new();
-        for _ in 0..400 {
-            let register = random.u8(0x88..);
-            image.extend([0xf8, random.u8(..), 0x38, register, 0x29, random.u8(0x88..)]);
+        // orc #0x80,ccr
+        let mut image = vec![0x04, 0x80];
+        for _ in 0..2000 {
+            let [to, from] = [(); 2].map(|()| *random.choice(&registers).unwrap());
+            // mov.b #value,r0l; mov.b r0l,@to:8; mov.b @from:8,r1l
+            image.extend([0xf8, random.u8(..), 0x38, to, 0x29, from]);
         }
-        image.extend(std::iter::repeat_with(|| random.u8(..)).take(1000));
+        // bra to itself
+        image.extend([0x40, 0xfe]);
         let mut brick = Brick::boot(&image).unwrap();
-        let stopped = brick.run(2 * MS).is_err();
-        assert!(stopped || brick.states() >= 2 * MS);
+        brick.run(20 * MS).unwrap();
+        assert_eq!(usize::from(brick.cpu().pc), 0x8000 + image.len() - 2);
     }
 }

@@ -172,3 +172,22 @@ fn a_link_dies(#[case] bytes: u64, #[case] echo: bool, #[case] heard: usize) {
     tower.write(&PING).unwrap();
     assert_eq!(listen(&mut tower), [PING, PONG].concat()[..heard]);
 }
+
+#[test]
+fn the_bricks_bytes_suffer_faults_too() {
+    let mut tower = Tower::serial(speaker(0x5a, 200));
+    tower.write(&[0xff]).unwrap();
+    tower.discard_input();
+    tower.set_faults(Faults {
+        drop: false,
+        repeat: false,
+        ..Faults::one_in(10, 1)
+    });
+    tower.brick_mut().set_key(Key::Run, true);
+    let damaged = listen(&mut tower)
+        .into_iter()
+        .filter(|&byte| byte != 0x5a)
+        .count() as u64;
+    assert!((10..30).contains(&damaged));
+    assert_eq!(damaged, tower.faults_injected());
+}
