@@ -1,0 +1,52 @@
+//! Runs cargo for a bare target.
+
+use std::process::Command;
+
+use crate::{Error, root, scratch};
+
+/// For every crate, `core` included. Legacy symbols name the module that a method is written in.
+const FLAGS: [&str; 3] = [
+    "-Zunstable-options",
+    "-Cpanic=immediate-abort",
+    "-Csymbol-mangling-version=legacy",
+];
+
+/// Compiles a library, with `core` and all else that it needs, as one static library.
+pub fn compile(package: &str, target: &str, rustc_arguments: &[String]) -> Result<(), Error> {
+    let status = Command::new(env!("CARGO"))
+        .current_dir(root())
+        // This lets a stable compiler build `core` for a target that it has no copy for.
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"))
+        .env("CARGO_INCREMENTAL", "0")
+        .envs(
+            [
+                ("OPT_LEVEL", "z"),
+                ("LTO", "fat"),
+                ("CODEGEN_UNITS", "1"),
+                ("DEBUG", "false"),
+                ("PANIC", "abort"),
+            ]
+            .map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value)),
+        )
+        .args([
+            "rustc",
+            "--quiet",
+            "--release",
+            "--lib",
+            "--crate-type=staticlib",
+            "-Zbuild-std=core",
+        ])
+        .args(["--package", package, "--target", target, "--target-dir"])
+        .arg(scratch())
+        .arg("--")
+        .args(rustc_arguments)
+        .status()?;
+    if !status.success() {
+        return Err(format!(
+            "cannot compile {package} for {target}; it needs `rustup component add rust-src`"
+        )
+        .into());
+    }
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! From Rust to the H8/300.
+
+use std::fs;
+
+use soarlet_lower::{Image, Options};
+
+use crate::{Error, cargo, scratch};
+
+/// The heap runs up to the motor latch, over the work area of the ROM's routines.
+const HEAP_END: u16 = 0xf000;
+
+/// The LLVM IR of a package and all that it needs, for a target with 16-bit pointers.
+pub fn ir(package: &str) -> Result<String, Error> {
+    let path = scratch().join(format!("{package}.ll"));
+    cargo::compile(
+        package,
+        "msp430-none-elf",
+        &[format!("--emit=llvm-ir={}", path.display())],
+    )?;
+    Ok(fs::read_to_string(path)?)
+}
+
+/// Builds a package that defines `firmware_main` and `firmware_abort`.
+pub fn build(package: &str, build_id: u32) -> Result<Image, Error> {
+    let image = soarlet_lower::compile(
+        &ir(package)?,
+        Options {
+            build_id,
+            heap_end: HEAP_END,
+        },
+    );
+    image.map_err(|error| format!("target/firmware/{package}.ll: {error}").into())
+}

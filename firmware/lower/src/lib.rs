@@ -1,0 +1,97 @@
+//! Compiles a whole `no_std` Rust program for the H8/300 of the LEGO RCX.
+//!
+//! Neither rustc nor LLVM knows that chip. So rustc builds for `msp430-none-elf`, which also has
+//! 16-bit pointers, and [`compile`] takes the LLVM IR text from there to an ELF image:
+//!
+//! 1. `ir` reads the text, and refuses by name whatever it does not know;
+//! 2. `program` gathers what the entry point needs, and `select` chooses instructions for it;
+//! 3. `allocate` gives out registers, and with them each function's own calling convention;
+//! 4. `optimize` removes what has become redundant;
+//! 5. `link` orders blocks and functions, adds the start-up code and writes the file.
+
+mod allocate;
+mod graph;
+mod h8;
+mod ir;
+mod link;
+mod optimize;
+mod program;
+mod random;
+mod select;
+mod symbol;
+
+/// The function that the start-up code goes on to, and the one that a panic calls.
+const MAIN: &str = "firmware_main";
+const ABORT: &str = "firmware_abort";
+
+/// What an image holds besides its program.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The value of the static `__build_id`.
+    pub build_id: u32,
+    /// The address of `__heap_end`.
+    pub heap_end: u16,
+}
+
+/// A compiled program.
+#[derive(Debug)]
+pub struct Image {
+    /// An ELF executable for `EM_H8_300`.
+    pub elf: Vec<u8>,
+    /// Its code in assembly language, with each function's size and use of stack.
+    pub listing: String,
+}
+
+/// Why a program cannot be compiled.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The IR uses something outside the known subset.
+    #[error("line {line} of the IR: {what} is not supported on the H8/300")]
+    Syntax {
+        /// Counted from 1.
+        line: usize,
+        /// What was found.
+        what: String,
+    },
+    /// A function asks for something that cannot be compiled.
+    #[error("`{name}` has {what}, which is not supported on the H8/300")]
+    Function {
+        /// The function.
+        name: String,
+        /// What was found.
+        what: String,
+    },
+    /// Something is used and never defined.
+    #[error("`{name}` is not defined")]
+    Undefined {
+        /// The function or the static.
+        name: String,
+    },
+    /// The program does not fit the brick.
+    #[error("the image is {excess} bytes too large for the brick")]
+    TooLarge {
+        /// By how many bytes.
+        excess: usize,
+    },
+}
+
+/// Compiles one module that holds a whole program, starting at `firmware_main`.
+///
+/// The same text and options always give the same image.
+pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
+    let mut symbols = symbol::Symbols::default();
+    let mut module = ir::parse(ir, &mut symbols)?;
+    module
+        .functions
+        .extend(ir::parse(include_str!("runtime.ll"), &mut symbols)?.functions);
+    let program::Program {
+        mut functions,
+        data,
+    } = program::gather(module, &mut symbols)?;
+    allocate::allocate(&mut functions).map_err(|index| Error::Function {
+        name: symbols.demangled(functions[index].symbol),
+        what: "a need for more than seven registers at once".to_owned(),
+    })?;
+    functions.iter_mut().for_each(optimize::optimize);
+    link::link(&functions, data, &mut symbols, options)
+}

@@ -1,0 +1,39 @@
+//! Improves a function whose registers are allocated, and gives it its entry and exit code.
+
+mod branches;
+mod facts;
+mod frame;
+mod merge;
+mod peephole;
+mod redundancy;
+
+use crate::h8::Function;
+
+pub fn optimize(function: &mut Function) {
+    repeat(
+        function,
+        &[
+            branches::tidy,
+            redundancy::reuse_values,
+            Function::remove_dead_code,
+            redundancy::reuse_flags,
+            redundancy::skip_known_tests,
+            peephole::keep_on_stack,
+            peephole::narrow_loads,
+            merge::hoist,
+        ],
+    );
+    frame::add_frame(function);
+    repeat(
+        function,
+        &[branches::tidy, frame::make_tail_calls, merge::share_tails],
+    );
+}
+
+/// Runs the passes until none of them changes anything.
+fn repeat(function: &mut Function, passes: &[fn(&mut Function) -> bool]) {
+    while passes
+        .iter()
+        .fold(false, |changed, pass| pass(function) | changed)
+    {}
+}

@@ -1,0 +1,137 @@
+//! Drops or shortens instructions whose work is known to be done already.
+
+use super::facts::Facts;
+use crate::h8::{
+    ALL, Alu, Condition, End, Flags, Function, Inst, Live, Part, Role, Source, members,
+};
+use crate::symbol::Constant;
+
+/// Replaces each instruction by what `rewrite` makes of it, given what is known before it and
+/// what is live from after it on.
+fn rewrite_all(
+    function: &mut Function,
+    rewrite: impl Fn(Inst, &Facts, &[Live]) -> Option<Inst>,
+) -> bool {
+    let (entries, liveness, mut changed) =
+        (Facts::at_entries(function), function.liveness(), false);
+    for ((block, mut facts), live) in function.blocks.iter_mut().zip(entries).zip(liveness) {
+        for (at, old) in std::mem::take(&mut block.body).into_iter().enumerate() {
+            let new = rewrite(old.clone(), &facts, &live[at + 1..]);
+            changed |= new.as_ref() != Some(&old);
+            new.iter().for_each(|inst| facts.step(inst));
+            block.body.extend(new);
+        }
+    }
+    changed
+}
+
+/// Leaves every register with the value that it had, so that the facts stay true throughout.
+pub fn reuse_values(function: &mut Function) -> bool {
+    rewrite_all(function, |mut inst, facts, live| {
+        inst.visit(|part, role| {
+            *part = if role == Role::Read {
+                facts.origin(*part)
+            } else {
+                *part
+            }
+        });
+        let is_done = |to: Part, from: Part| {
+            facts.origin(to) == from
+                || facts
+                    .constant(to)
+                    .is_some_and(|value| facts.constant(from) == Some(value))
+        };
+        match inst {
+            _ if live[0].has_flags(inst.flags_written()) => Some(inst),
+            Inst::Move(to, from) if to == from || is_done(to, from) => None,
+            Inst::Load(to, address) => Some(
+                facts
+                    .holder(address, to)
+                    .map_or(inst, |from| Inst::Move(to, from)),
+            ),
+            Inst::Set(to, value) if facts.constant(to) == Some(value) => None,
+            Inst::Set(to, value) => {
+                let is_brief = live.get(1).is_some_and(|later| !later.has(to));
+                Some(
+                    cheaper_set(to, value, facts, &live[0])
+                        .filter(|new| {
+                            new.size() < inst.size() || is_brief && new.as_copy().is_some()
+                        })
+                        .unwrap_or(inst),
+                )
+            }
+            _ => Some(inst),
+        }
+    })
+}
+
+/// A one-word instruction that gives a register a constant, starting from what is known.
+fn cheaper_set(to: Part, value: Constant, facts: &Facts, after: &Live) -> Option<Inst> {
+    if let Some(from) = members(ALL)
+        .map(|reg| reg.part(to.half))
+        .find(|&from| facts.constant(from) == Some(value) && after.has(from))
+    {
+        return Some(Inst::Move(to, from));
+    }
+    let [low, high] = value
+        .as_number()
+        .filter(|_| to.is_word())?
+        .to_le_bytes()
+        .map(|byte| Constant::number(byte.into()));
+    if let Some(from) = members(ALL)
+        .map(|reg| reg.word())
+        .find(|&from| facts.constant(from) == Some(value))
+    {
+        Some(Inst::Move(to, from))
+    } else if facts.constant(to.reg.high()) == Some(high) {
+        Some(Inst::Set(to.reg.low(), low))
+    } else {
+        (facts.constant(to.reg.low()) == Some(low)).then_some(Inst::Set(to.reg.high(), high))
+    }
+}
+
+pub fn reuse_flags(function: &mut Function) -> bool {
+    rewrite_all(function, |inst, facts, live| match inst {
+        Inst::Test(part) if facts.flags_describe(part) && !live[0].has_flags(Flags::V) => None,
+        _ => Some(inst),
+    })
+}
+
+/// Sends an edge past a block that only tests something whose outcome is known on that edge.
+pub fn skip_known_tests(function: &mut Function) -> bool {
+    let (entries, liveness) = (Facts::at_entries(function), function.liveness());
+    for (index, entry) in entries.into_iter().enumerate() {
+        for (edge, (next, facts)) in entry
+            .leaving(&function.blocks[index])
+            .into_iter()
+            .enumerate()
+        {
+            let End::Branch(Condition::EQUAL, yes, no) = function.blocks[next].end else {
+                continue;
+            };
+            let is_equal = match function.blocks[next].body[..] {
+                [] => members(ALL)
+                    .flat_map(|reg| [reg.word(), reg.low()])
+                    .filter(|&part| facts.flags_describe(part))
+                    .find_map(|part| facts.is_zero(part)),
+                [Inst::Test(part)] => facts.is_zero(part),
+                [Inst::Alu(Alu::Cmp, part, Source::Immediate(number))] => facts
+                    .constant(part)
+                    .map(|value| value.offset == number.into()),
+                [Inst::Btst(part, bit)] => facts
+                    .constant(part)
+                    .map(|value| value.offset >> bit & 1 == 0),
+                _ => None,
+            };
+            let target = is_equal.map(|is_equal| if is_equal { yes } else { no });
+            if let Some(target) =
+                target.filter(|&target| target > next && !liveness[target][0].has_flags(Flags::ALL))
+            {
+                *function.blocks[index].end.successors_mut()[edge] = target;
+                function.renumber_blocks();
+                return true;
+            }
+        }
+    }
+    false
+}
