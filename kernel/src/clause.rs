@@ -1,0 +1,258 @@
+//! Clauses: the conditions, tests, actions and function calls that rules are made of.
+
+use crate::heap::Link;
+use crate::learn::Derivation;
+use crate::{Agent, List, Machine, Place, PreferenceKind, Stored, Symbol, Word};
+
+pub(crate) const NEXT: Link = Link::single(0);
+
+code! {
+    /// What a clause is. An action that makes a preference has a [`PreferenceKind`] in its place.
+    Kind {
+        /// A test of `id` against `value`. The bits are the orders that pass.
+        LESS = 1,
+        /// A test of identity.
+        EQUAL = 2,
+        /// A test.
+        LESS_OR_EQUAL = 3,
+        /// A test.
+        GREATER = 4,
+        /// A test of identity.
+        NOT_EQUAL = 5,
+        /// A test.
+        GREATER_OR_EQUAL = 6,
+        /// A test.
+        SAME_TYPE = 7,
+        /// A test that `id` is the `value` of one of the inner clauses.
+        ONE_OF = 8,
+
+        /// A condition. `id` is a binding, `attribute` and `value` are constants or null, and the
+        /// inner clauses are its other tests.
+        POSITIVE = 9,
+        /// A condition like the positive one, which no element may match.
+        NEGATIVE = 10,
+        /// A condition that holds while its inner conditions have no match. It counts as one
+        /// condition for the bindings after it, and as one before the first inner condition.
+        CONJUNCTION = 11,
+        /// In a derivation: a local element, of which only the source matters.
+        LOCAL = 12,
+        /// In a derivation: the source of a preference that helped to choose the operator.
+        CHOICE = 13,
+
+        /// A call on `id` and `value`.
+        ADD = 14,
+        /// A call.
+        SUBTRACT = 15,
+        /// A call.
+        MULTIPLY = 16,
+        /// A call.
+        DIV = 17,
+        /// A call.
+        MOD = 18,
+        /// A call on `id` alone; `value` is any integer.
+        ABS = 19,
+
+        /// An action that writes `value`.
+        WRITE = -1,
+        /// An action that ends a `write`.
+        END_WRITE = -2,
+        /// An action.
+        HALT = -3,
+        /// An action.
+        INTERRUPT = -4,
+        /// An action that marks the state `value` for [`Learning`](crate::Learning).
+        MARK_STATE = -5,
+    }
+}
+
+impl Kind {
+    /// A call that only the [`Machine`] knows, by a number of its own.
+    pub const fn machine_call(number: u8) -> Self {
+        Self(Self::ABS.0 + 1 + number as i16)
+    }
+
+    /// Whether an action of this kind makes a preference.
+    #[inline(always)]
+    pub fn makes_preference(self) -> bool {
+        self.0 > 0
+    }
+}
+
+record! {
+    /// A piece of a rule. It holds the identifiers among its operands.
+    pub Clause {
+        /// What this is.
+        pub kind: Kind = 1,
+        /// The preference that this action makes.
+        pub preference: PreferenceKind = 1,
+        /// The identifier, or the left operand.
+        pub id: Symbol<W> = 2,
+        /// The attribute.
+        pub attribute: Symbol<W> = 3,
+        /// The value, or the right operand.
+        pub value: Symbol<W> = 4,
+        /// The other operator of a binary preference, or the number of a numeric one.
+        pub referent: Symbol<W> = 5,
+        /// The firing behind this element or result.
+        pub(crate) source: Derivation<W> = 6,
+    }
+    lists {
+        /// The tests, alternatives or conditions inside.
+        pub inner: Clause<W> = 7 by NEXT,
+        /// The clauses after this one.
+        pub(crate) rest: Clause<W> = 0 by NEXT,
+    }
+}
+
+impl<W: Word> Clause<W> {
+    /// In an action, the operand that stands for the value of this call.
+    pub fn as_operand(self) -> Symbol<W> {
+        Symbol(self.0)
+    }
+
+    /// The call that an action's operand stands for.
+    #[inline(always)]
+    pub fn from_operand(operand: Symbol<W>) -> Option<Self> {
+        operand.as_identifier().map(|_| Self(operand.0))
+    }
+
+    /// The identifier, attribute, value and referent, by number.
+    #[inline(always)]
+    pub(crate) fn operand(self, number: i16) -> Place<W, Symbol<W>> {
+        Place::at(self.0, 2 + number)
+    }
+}
+
+pub(crate) const OPERANDS: core::ops::Range<i16> = 0..4;
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Makes a clause of a rule, ahead of the clauses from `next` on. `kind` is a [`Kind`] or a
+    /// [`PreferenceKind`], and the operands are identifier, attribute, value and referent.
+    pub fn clause(
+        &mut self,
+        kind: impl Stored<W>,
+        operands: [Symbol<W>; 4],
+        inner: Clause<W>,
+        next: Clause<W>,
+    ) -> Clause<W> {
+        let clause: Clause<W> = self.allocate();
+        self.set(clause.kind(), Kind::from_word(kind.word()));
+        for (number, operand) in OPERANDS.zip(operands) {
+            self.set(clause.operand(number), operand);
+        }
+        self.set(clause.inner().head(), inner);
+        self.set(clause.rest().head(), next);
+        clause
+    }
+
+    /// The identifier, attribute and value of `clause`.
+    #[inline(always)]
+    pub fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3] {
+        [
+            self.get(clause.id()),
+            self.get(clause.attribute()),
+            self.get(clause.value()),
+        ]
+    }
+
+    pub(crate) fn new_clause(
+        &mut self,
+        kind: Kind,
+        id: Symbol<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) -> Clause<W> {
+        let clause: Clause<W> = self.allocate();
+        self.set(clause.kind(), kind);
+        self.set_operand(clause.id(), id);
+        self.set_operand(clause.attribute(), attribute);
+        self.set_operand(clause.value(), value);
+        clause
+    }
+
+    pub(crate) fn set_operand(&mut self, place: Place<W, Symbol<W>>, operand: Symbol<W>) {
+        self.hold(operand);
+        self.release(self.get(place));
+        self.set(place, operand);
+    }
+
+    pub(crate) fn set_source(&mut self, clause: Clause<W>, source: Derivation<W>) {
+        self.hold_derivation(source);
+        self.set(clause.source(), source);
+    }
+
+    /// A copy of one clause and all that is inside it.
+    pub(crate) fn copy_clause(&mut self, original: Clause<W>) -> Clause<W> {
+        let copy: Clause<W> = self.allocate();
+        self.set(copy.kind(), self.get(original.kind()));
+        for number in OPERANDS {
+            self.set_operand(copy.operand(number), self.get(original.operand(number)));
+        }
+        self.set_source(copy, self.get(original.source()));
+        self.copy_clauses(original.inner(), copy.inner());
+        copy
+    }
+
+    pub(crate) fn copy_clauses(&mut self, from: List<W, Clause<W>>, mut to: List<W, Clause<W>>) {
+        let mut originals = self.walk(from);
+        while let Some(original) = originals.next(self) {
+            let copy = self.copy_clause(original);
+            self.push(to, copy);
+            to = copy.rest();
+        }
+    }
+
+    /// Frees a clause that is in no list, and all that is inside it.
+    pub(crate) fn free_clause(&mut self, clause: Clause<W>) {
+        for number in OPERANDS {
+            self.release(self.get(clause.operand(number)));
+        }
+        self.release_derivation(self.get(clause.source()));
+        self.free_clauses(clause.inner().head());
+        self.free(clause);
+    }
+
+    pub(crate) fn free_clauses(&mut self, head: Place<W, Clause<W>>) {
+        while let Some(clause) = self.pop(Self::clauses_at(head)) {
+            self.free_clause(clause);
+        }
+    }
+
+    /// Appends `clause` to the list at `head`, or frees it if its equal is there.
+    pub(crate) fn add_unique(&mut self, head: Place<W, Clause<W>>, clause: Clause<W>) {
+        let mut list = Self::clauses_at(head);
+        while let Some(other) = self.first(list) {
+            if self.same_clause(other, clause) {
+                return self.free_clause(clause);
+            }
+            list = other.rest();
+        }
+        self.push(list, clause);
+    }
+
+    fn same_clause(&self, a: Clause<W>, b: Clause<W>) -> bool {
+        // From the value back to the kind, since values differ most often.
+        self.get(a.value()) == self.get(b.value())
+            && self.get(a.attribute()) == self.get(b.attribute())
+            && self.get(a.id()) == self.get(b.id())
+            && self.get(a.referent()) == self.get(b.referent())
+            && self.get(a.kind()) == self.get(b.kind())
+            && (self.get(a.kind()) != Kind::LOCAL && self.get(a.kind()) != Kind::CHOICE
+                || self.get(a.source()) == self.get(b.source()))
+            && self.same_clauses(self.get(a.inner().head()), self.get(b.inner().head()))
+    }
+
+    /// Whether the lists that start at `a` and at `b` are equal.
+    pub(crate) fn same_clauses(&self, mut a: Clause<W>, mut b: Clause<W>) -> bool {
+        while !a.is_null() && !b.is_null() && self.same_clause(a, b) {
+            a = self.get(a.rest().head());
+            b = self.get(b.rest().head());
+        }
+        a == b
+    }
+
+    #[inline(always)]
+    pub(crate) fn clauses_at(head: Place<W, Clause<W>>) -> List<W, Clause<W>> {
+        List::at(head.0, 0, NEXT)
+    }
+}

@@ -1,0 +1,107 @@
+//! The decision cycle: input, propose, decide, apply, output.
+
+use crate::fire::Work;
+use crate::heap::Globals;
+use crate::{Agent, Event, Fault, Impasse, Level, Machine, Word};
+
+/// The bits of [`Globals::signals`].
+pub(crate) mod signal {
+    pub const HALTED: i16 = 1;
+    pub const INTERRUPTED: i16 = 2;
+    pub const OUTPUT_CHANGED: i16 = 4;
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Starts over with a bare top state and empty links. Rules and chunks stay.
+    #[inline(never)]
+    pub fn initialize(&mut self) {
+        self.cut_below(Level::TOP.above());
+        self.commit();
+        self.set(Globals::signals(), signal::OUTPUT_CHANGED);
+        let top = self.push_state(Impasse::NONE);
+        self.add_io(self.get(top.id()));
+        self.commit();
+    }
+
+    /// Runs one decision, on the input added and removed since the last. Returns false if the
+    /// agent halted or interrupted itself; after an interrupt it can go on.
+    #[inline(never)]
+    pub fn decide(&mut self) -> bool {
+        self.lower(Globals::signals(), signal::INTERRUPTED);
+        self.commit();
+        if self.elaborate(false) {
+            self.decide_phase();
+            self.commit();
+            if self.elaborate(true) {
+                self.report_output();
+                if !self.has(Globals::signals(), signal::INTERRUPTED) {
+                    return true;
+                }
+                self.machine.report(Event::Interrupt, W::ZERO);
+                return false;
+            }
+        }
+        self.machine.report(Event::Halt, W::ZERO);
+        false
+    }
+
+    /// The propose or the apply phase: waves until nothing is left to fire, or until a decision
+    /// is taken back. Returns false on a halt.
+    fn elaborate(&mut self, applying: bool) -> bool {
+        let mut previous = Work::NONE;
+        let mut waves_left = self.get(Globals::max_elaborations());
+        while !self.has(Globals::signals(), signal::HALTED) {
+            let work = self.next_work(applying);
+            if !self.check_between(previous, work) || work == Work::NONE {
+                return true;
+            }
+            if waves_left <= 0 {
+                self.machine.fault(Fault::RunawayElaboration);
+            }
+            waves_left -= 1;
+            self.run_wave(work);
+            self.commit();
+            previous = work;
+        }
+        false
+    }
+
+    /// Checks the decisions of the states whose elaborations have settled between two waves.
+    #[inline(always)]
+    fn check_between(&mut self, previous: Work, next: Work) -> bool {
+        let settled = if previous == Work::NONE {
+            // Before a phase's first wave, only a phase that has none is settled.
+            (next == Work::NONE).then_some(Level::UNKNOWN)
+        } else if next.level() < previous.level() {
+            Some(next.level())
+        } else if previous.is_o_supported() || next == previous {
+            None
+        } else if next == Work::NONE || next.level() == previous.level() {
+            Some(next.level())
+        } else {
+            Some(previous.level())
+        };
+        settled.is_none_or(|level| self.check_decisions(level))
+    }
+
+    /// Carries out all buffered changes, with all that follows from them short of firing.
+    pub(crate) fn commit(&mut self) {
+        loop {
+            self.apply_preferences();
+            let cut = self.get(Globals::cut());
+            if cut != Level::UNKNOWN {
+                self.set(Globals::cut(), Level::UNKNOWN);
+                self.remove_states_below(cut);
+            } else if !self.is_empty(Globals::unsettled()) {
+                self.settle_identifiers();
+            } else {
+                break;
+            }
+        }
+        self.propagate();
+        while let Some(justification) = self.pop(Globals::retired()) {
+            self.excise(justification);
+        }
+        self.free_derivations();
+    }
+}

@@ -1,0 +1,9 @@
+//! The decide phase: choosing operators, and the goal stack that grows when that fails.
+
+mod phase;
+mod procedure;
+mod stack;
+
+pub(crate) use procedure::{CANDIDATES, Candidate};
+pub(crate) use stack::{BELOW, flag as state_flag};
+pub use stack::{Impasse, State};

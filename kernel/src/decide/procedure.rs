@@ -1,0 +1,238 @@
+//! The operator decision procedure.
+
+use super::{Impasse, State};
+use crate::heap::{Globals, Link};
+use crate::settings::option;
+use crate::{Agent, Element, Kind, Machine, PreferenceKind, Symbol, Word};
+
+pub(crate) const CANDIDATES: Link = Link::single(0);
+
+record! {
+    /// An operator that is still in the running.
+    pub(crate) Candidate {
+        pub proposal: Element<W> = 1,
+        pub operator: Symbol<W> = 2,
+        /// The kinds of its preferences. `BETTER` comes to mean that another is better.
+        kinds: PreferenceKind = 3,
+    }
+}
+
+/// What the procedure found. The operators concerned are in [`Globals::candidates`].
+#[derive(Clone, Copy)]
+pub(crate) struct Verdict {
+    pub impasse: Impasse,
+    /// The kinds of preference that took part.
+    pub consulted: PreferenceKind,
+}
+
+type Kinds = PreferenceKind;
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Runs the filters on the operators of `state`, until one candidate is left.
+    #[inline(never)]
+    pub(crate) fn run_filters(&mut self, state: State<W>) -> Verdict {
+        let mut consulted = Kinds::REQUIRE;
+        let impasse = self.filter(state, &mut consulted);
+        Verdict { impasse, consulted }
+    }
+
+    #[inline(always)]
+    fn filter(&mut self, state: State<W>, consulted: &mut Kinds) -> Impasse {
+        let present = self.gather_candidates(state);
+        if present.meets(Kinds::REQUIRE) {
+            self.keep(Kinds::REQUIRE, true);
+            let first = self.get(Globals::candidates().head());
+            let failed = self.several_left() || self.get(first.kinds()).meets(Kinds::PROHIBIT);
+            return if failed {
+                Impasse::CONSTRAINT_FAILURE
+            } else {
+                Impasse::NONE
+            };
+        }
+        *consulted = Kinds::REJECT | Kinds::PROHIBIT;
+        if present.meets(*consulted) && !self.keep(*consulted, false) {
+            self.drop_candidates();
+        }
+        if self.is_empty(Globals::candidates()) {
+            return Impasse::STATE_NO_CHANGE;
+        }
+        if self.several_left() && present.meets(Kinds::BETTER) {
+            *consulted = *consulted | Kinds::BETTER;
+            self.mark_beaten();
+            if !self.keep(Kinds::BETTER, false) {
+                return Impasse::CONFLICT;
+            }
+        }
+        if self.several_left() {
+            *consulted = *consulted | Kinds::BEST;
+            self.keep(Kinds::BEST, true);
+        }
+        if self.several_left() {
+            *consulted = *consulted | Kinds::WORST;
+            self.keep(Kinds::WORST, false);
+        }
+        if self.several_left() {
+            *consulted = *consulted
+                | Kinds::INDIFFERENT
+                | Kinds::BINARY_INDIFFERENT
+                | Kinds::NUMERIC_INDIFFERENT;
+            if !self.all_indifferent() {
+                return Impasse::TIE;
+            }
+        }
+        Impasse::NONE
+    }
+
+    /// Lists the proposed operators, oldest first, and returns the kinds of their preferences.
+    fn gather_candidates(&mut self, state: State<W>) -> Kinds {
+        let id = self.get(state.id());
+        let mut present = Kinds::SPENT;
+        let mut elements = self.walk(Self::elements_with(id, Symbol::proposal(), Symbol::NULL));
+        while let Some(element) = elements.next(self) {
+            if self.is_in_slot(element, id, Symbol::proposal()) && self.in_working_memory(element) {
+                let kinds = self.preference_kinds(element);
+                present = present | kinds;
+                let candidate: Candidate<W> = self.allocate();
+                self.set(candidate.proposal(), element);
+                self.set(candidate.operator(), self.get(element.value()));
+                self.set(
+                    candidate.kinds(),
+                    PreferenceKind(kinds.0 & !Kinds::BETTER.0),
+                );
+                self.push(Globals::candidates(), candidate);
+            }
+        }
+        present
+    }
+
+    pub(crate) fn drop_candidates(&mut self) {
+        while let Some(candidate) = self.pop(Globals::candidates()) {
+            self.free(candidate);
+        }
+    }
+
+    fn several_left(&self) -> bool {
+        self.iter(Globals::<W>::candidates()).nth(1).is_some()
+    }
+
+    /// Keeps only the candidates that have one of `kinds`, or only those that have none. If that
+    /// would leave nobody, it keeps all and returns false.
+    fn keep(&mut self, kinds: Kinds, having: bool) -> bool {
+        let passes = |agent: &Self, candidate: Candidate<W>| {
+            agent.get(candidate.kinds()).meets(kinds) == having
+        };
+        if !self
+            .iter(Globals::candidates())
+            .any(|candidate| passes(self, candidate))
+        {
+            return false;
+        }
+        let mut rest = Globals::candidates();
+        while let Some(candidate) = self.first(rest) {
+            if passes(self, candidate) {
+                rest = rest.after(candidate);
+            } else {
+                self.pop(rest);
+                self.free(candidate);
+            }
+        }
+        true
+    }
+
+    pub(super) fn candidate_for(&self, operator: Symbol<W>) -> Option<Candidate<W>> {
+        self.iter(Globals::<W>::candidates())
+            .find(|candidate| self.get(candidate.operator()) == operator)
+    }
+
+    fn mark_beaten(&mut self) {
+        let mut candidates = self.walk(Globals::<W>::candidates());
+        while let Some(candidate) = candidates.next(self) {
+            let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
+            while let Some(preference) = preferences.next(self) {
+                if self.get(preference.kind()) == Kinds::BETTER
+                    && let Some(loser) = self.candidate_for(self.get(preference.referent()))
+                    && loser != candidate
+                {
+                    self.set(loser.kinds(), self.get(loser.kinds()) | Kinds::BETTER);
+                }
+            }
+        }
+    }
+
+    fn all_indifferent(&self) -> bool {
+        let unary = |candidate: Candidate<W>| {
+            self.get(candidate.kinds())
+                .meets(Kinds::INDIFFERENT | Kinds::NUMERIC_INDIFFERENT)
+        };
+        self.iter(Globals::candidates())
+            .filter(|&a| !unary(a))
+            .all(|a| {
+                self.iter(Globals::candidates())
+                    .all(|b| a == b || self.indifferent_to(a, b) || self.indifferent_to(b, a))
+            })
+    }
+
+    fn indifferent_to(&self, a: Candidate<W>, b: Candidate<W>) -> bool {
+        self.iter(self.get(a.proposal()).preferences())
+            .any(|preference| {
+                self.get(preference.kind()) == Kinds::BINARY_INDIFFERENT
+                    && self.get(preference.referent()) == self.get(b.operator())
+            })
+    }
+
+    /// Picks one of the candidates, which are indifferent.
+    pub(super) fn choose(&mut self) -> Symbol<W> {
+        let mut winner = self.get(Globals::candidates().head());
+        if !self.several_left() || self.has(Globals::options(), option::SELECT_FIRST) {
+            return self.get(winner.operator());
+        }
+        let last = self.has(Globals::options(), option::SELECT_LAST);
+        let numeric = W::NUMERIC
+            && self.iter(Globals::<W>::candidates()).any(|candidate| {
+                self.get(candidate.kinds())
+                    .meets(Kinds::NUMERIC_INDIFFERENT)
+            });
+        let mut seen = 0_u16;
+        let mut candidates = self.walk(Globals::candidates());
+        while let Some(candidate) = candidates.next(self) {
+            seen = seen.saturating_add(1);
+            // The nth candidate takes over with a chance of one in n, so all have equal chances.
+            let takes_over = last
+                || if numeric {
+                    self.weigh_numerically(candidate, seen == 1)
+                } else {
+                    self.random().is_multiple_of(seen)
+                };
+            if takes_over {
+                winner = candidate;
+            }
+        }
+        self.get(winner.operator())
+    }
+
+    fn weigh_numerically(&mut self, candidate: Candidate<W>, first: bool) -> bool {
+        let mut sum = Symbol::NULL;
+        let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
+        while let Some(preference) = preferences.next(self) {
+            if self.get(preference.kind()) == Kinds::NUMERIC_INDIFFERENT {
+                let number = self.get(preference.referent());
+                sum = if sum.is_null() {
+                    number
+                } else {
+                    self.machine.call(Kind::ADD, [sum, number])
+                };
+            }
+        }
+        self.machine.accept(first, sum)
+    }
+
+    /// The next number of a 16-bit xorshift generator.
+    fn random(&mut self) -> u16 {
+        let mut x = self.get(Globals::random()).cast_unsigned();
+        x ^= x << 7;
+        x ^= x >> 9;
+        x ^= x << 8;
+        self.set(Globals::random(), x.cast_signed());
+        x
+    }
+}

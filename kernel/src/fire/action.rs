@@ -1,0 +1,168 @@
+//! Carrying out the actions of a rule.
+
+use super::{Instantiation, Work};
+use crate::cycle::signal;
+use crate::heap::Globals;
+use crate::learn::Derivation;
+use crate::memory::preference_flag;
+use crate::symbol::DEPTH_STEP;
+use crate::{Agent, Clause, Event, Fault, Identifier, Kind, Level, Machine, Observation};
+use crate::{PreferenceKind, Symbol, Word};
+
+/// What the actions of one firing share.
+#[derive(Clone, Copy)]
+pub(crate) struct Firing<W> {
+    /// The owner of i-supported preferences. Without one there are none.
+    pub instantiation: Instantiation<W>,
+    pub work: Work,
+    /// Null in the top state, where nothing is backtraced.
+    pub derivation: Derivation<W>,
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    pub(super) fn fire(&mut self, instantiation: Instantiation<W>) {
+        let production = self.get(instantiation.production());
+        let work = Work(self.get(instantiation.status()));
+        self.mark_fired(instantiation, work);
+        self.machine.observe(Observation::Fired(production));
+        let derivation = if work.level() == Level::TOP {
+            Derivation::NULL
+        } else {
+            self.derive(instantiation, work.level())
+        };
+        let firing = Firing {
+            instantiation,
+            work,
+            derivation,
+        };
+
+        let mut wanted = self.get(production.new_identifiers()).0;
+        while wanted != W::ZERO {
+            self.new_identifier();
+            wanted = wanted.offset(-1);
+        }
+        let newest = self.get(Globals::unsettled().head());
+        let mut actions = self.walk(production.actions());
+        while let Some(action) = actions.next(self) {
+            self.act(action, firing, newest);
+        }
+        if !derivation.is_null() {
+            self.return_results(derivation, work);
+        }
+    }
+
+    #[inline(always)]
+    fn act(&mut self, action: Clause<W>, firing: Firing<W>, newest: Identifier<W>) {
+        let mut evaluate = |place| self.evaluate(self.get(place), firing.instantiation, newest);
+        let [id, attribute, value, referent] = [
+            evaluate(action.id()),
+            evaluate(action.attribute()),
+            evaluate(action.value()),
+            evaluate(action.referent()),
+        ];
+        match self.get(action.kind()) {
+            Kind::WRITE => self.machine.report(Event::Write, value.0),
+            Kind::END_WRITE => self.machine.report(Event::WriteEnd, W::ZERO),
+            Kind::HALT => self.raise(Globals::signals(), signal::HALTED),
+            Kind::INTERRUPT => self.raise(Globals::signals(), signal::INTERRUPTED),
+            Kind::MARK_STATE => self.mark_state(value),
+            _ => {
+                let failed = referent.is_null() && !self.get(action.referent()).is_null();
+                if let Some(id) = id.as_identifier()
+                    && !(failed || attribute.is_null() || value.is_null())
+                {
+                    self.prefer(
+                        firing,
+                        self.get(action.preference()),
+                        id,
+                        [attribute, value, referent],
+                    );
+                }
+            }
+        }
+    }
+
+    /// Makes one preference of a firing.
+    #[inline(always)]
+    pub(crate) fn prefer(
+        &mut self,
+        firing: Firing<W>,
+        mut kind: PreferenceKind,
+        id: Identifier<W>,
+        [attribute, value, referent]: [Symbol<W>; 3],
+    ) {
+        let o_supported = firing.work.is_o_supported() && kind != PreferenceKind::RECONSIDER;
+        if !o_supported && firing.instantiation.is_null() {
+            return;
+        }
+        if W::NUMERIC && kind == PreferenceKind::BINARY_INDIFFERENT && referent.is_number() {
+            kind = PreferenceKind::NUMERIC_INDIFFERENT;
+        }
+        let preference = self.new_preference(id, attribute, value);
+        self.set(preference.kind(), kind);
+        self.set(preference.referent(), referent);
+        self.hold(referent);
+        if !firing.derivation.is_null() {
+            self.set(preference.derivation(), firing.derivation);
+            self.hold_derivation(firing.derivation);
+        }
+        if !o_supported {
+            return self.push(firing.instantiation.preferences(), preference);
+        }
+        self.raise(preference.flags(), preference_flag::O_SUPPORTED);
+        if !firing.derivation.is_null() {
+            self.push(self.state_at(firing.work.level()).persistent(), preference);
+        }
+    }
+
+    /// The value of an action's operand, or null if a function fails. The firing's new
+    /// identifiers are the unsettled ones from `newest` on.
+    fn evaluate(
+        &mut self,
+        operand: Symbol<W>,
+        instantiation: Instantiation<W>,
+        newest: Identifier<W>,
+    ) -> Symbol<W> {
+        if let Some(call) = Clause::from_operand(operand) {
+            let left = self.evaluate(self.get(call.id()), instantiation, newest);
+            let right = self.evaluate(self.get(call.value()), instantiation, newest);
+            return self.calculate(self.get(call.kind()), left, right);
+        }
+        if !operand.is_new_identifier() {
+            return self.bound(operand, instantiation.token());
+        }
+        let (mut id, mut distance) = (newest, operand.0.offset(-DEPTH_STEP));
+        while distance >= W::ZERO {
+            id = self.get(Globals::unsettled().after(id).head());
+            distance = distance.offset(-DEPTH_STEP);
+        }
+        id.symbol()
+    }
+
+    #[inline(never)]
+    fn calculate(&mut self, function: Kind, left: Symbol<W>, right: Symbol<W>) -> Symbol<W> {
+        let (Some(a), Some(b), true) = (
+            left.as_integer(),
+            right.as_integer(),
+            !W::NUMERIC || function <= Kind::ABS,
+        ) else {
+            return self.machine.call(function, [left, right]);
+        };
+        // Integers are a bit narrower than words, so only a product can wrap.
+        let result = match function {
+            Kind::ADD => a.plus(b),
+            Kind::SUBTRACT => a.minus(b),
+            Kind::ABS => a.max(W::ZERO.minus(a)),
+            Kind::MULTIPLY => match a.times(b) {
+                product if a == W::ZERO || product.over(a) == Some(b) => product,
+                _ => self.machine.fault(Fault::Overflow),
+            },
+            _ => match a.over(b) {
+                Some(quotient) if function == Kind::DIV => quotient,
+                Some(quotient) => a.minus(quotient.times(b)),
+                None => return Symbol::NULL,
+            },
+        };
+        Symbol::integer(result).unwrap_or_else(|| self.machine.fault(Fault::Overflow))
+    }
+}

@@ -1,0 +1,163 @@
+//! The agenda, and which of its instantiations fire together in a wave.
+
+use crate::heap::Globals;
+use crate::{Agent, Element, Level, Machine, Observation, Preference, Production, ProductionKind};
+use crate::{Stored, Symbol, Token, Word, memory};
+
+/// The low bits of an instantiation's status. The rest is its level, once that is known.
+pub(super) mod status {
+    pub const O_SUPPORTED: i16 = 1;
+    pub const FIRED: i16 = 2;
+    pub const UNMATCHED: i16 = 4;
+}
+
+record! {
+    /// A match of a whole rule: a token of a production node. Once it has fired, the record
+    /// outlives the match until it has retracted.
+    pub(crate) Instantiation {
+        pub production: Production<W> = 3,
+        pub(super) status: i16 = 7,
+    }
+    lists {
+        /// The i-supported preferences that it made.
+        pub preferences: Preference<W> = 4 by memory::OF_OWNER,
+    }
+}
+
+impl<W: Word> Instantiation<W> {
+    #[inline(always)]
+    pub fn of(token: Token<W>) -> Self {
+        Self(token.word())
+    }
+
+    #[inline(always)]
+    pub fn token(self) -> Token<W> {
+        Token::from_word(self.0)
+    }
+}
+
+/// A level and a kind of support: what one wave fires. The least goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Work(pub(super) i16);
+
+impl Work {
+    pub const NONE: Self = Self(Level::UNKNOWN.0);
+
+    #[inline(always)]
+    pub fn level(self) -> Level {
+        Level::in_word(self.0)
+    }
+
+    /// Whether the two differ in level at most.
+    #[inline(always)]
+    fn is_like(self, other: Self) -> bool {
+        (self.0 ^ other.0) & (status::O_SUPPORTED | status::UNMATCHED) == 0
+    }
+
+    #[inline(always)]
+    pub fn is_o_supported(self) -> bool {
+        self.0 & status::O_SUPPORTED != 0
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Hears from the match that an instantiation no longer holds.
+    #[inline(always)]
+    pub(crate) fn unmatch(&mut self, instantiation: Instantiation<W>) {
+        if self.has(instantiation.status(), status::FIRED) {
+            let level = Level::in_word(self.get(instantiation.status()));
+            self.set(instantiation.status(), level.0 | status::UNMATCHED);
+            self.push(Globals::agenda(), instantiation);
+        } else {
+            self.remove(Globals::agenda(), instantiation);
+            self.free(instantiation);
+        }
+    }
+
+    /// The work of the highest state that has any. Retractions count as i-supported.
+    pub(crate) fn next_work(&mut self, applying: bool) -> Work {
+        let mut first = Work::NONE;
+        let mut agenda = self.walk(Globals::agenda());
+        while let Some(instantiation) = agenda.next(self) {
+            if self.get(instantiation.status()) == 0 {
+                let work = self.classify(instantiation);
+                self.set(instantiation.status(), work.0);
+            }
+            let work = Work(self.get(instantiation.status()) & !status::UNMATCHED);
+            if work < first && (applying || !work.is_o_supported()) {
+                first = work;
+            }
+        }
+        first
+    }
+
+    /// Fires `work`. Lower states fire with it, from the top down, as far as they leave alone
+    /// the levels that have fired already.
+    pub(crate) fn run_wave(&mut self, work: Work) {
+        let mut current = work;
+        let mut protected = Level(0);
+        while current != Work::NONE {
+            let mut lower = Work::NONE;
+            let mut agenda = self.walk(Globals::agenda());
+            while let Some(instantiation) = agenda.next(self) {
+                let waiting = Work(self.get(instantiation.status()));
+                if waiting == current {
+                    if current == work || !self.acts_on(instantiation, protected) {
+                        self.fire(instantiation);
+                    }
+                } else if waiting > current && waiting < lower && waiting.is_like(work) {
+                    lower = waiting;
+                }
+            }
+            protected = current.level();
+            current = lower;
+        }
+        self.retract_instantiations(work.level(), work.level());
+    }
+
+    /// Whether an action would change an identifier of `level` or a higher one.
+    fn acts_on(&self, instantiation: Instantiation<W>, level: Level) -> bool {
+        let actions = self.get(instantiation.production()).actions();
+        self.iter(actions).any(|action| {
+            let target = self.target(action, instantiation.token());
+            target
+                .as_identifier()
+                .is_some_and(|id| self.get(id.level()) <= level)
+        })
+    }
+
+    /// Takes an instantiation off the agenda, as one that has done its `work`.
+    pub(crate) fn mark_fired(&mut self, instantiation: Instantiation<W>, work: Work) {
+        self.remove(Globals::agenda(), instantiation);
+        self.set(instantiation.status(), work.0 | status::FIRED);
+    }
+
+    /// Retracts what no longer matches in the states from `highest` down to `lowest`.
+    pub(crate) fn retract_instantiations(&mut self, highest: Level, lowest: Level) {
+        let mut agenda = self.walk(Globals::agenda());
+        while let Some(instantiation) = agenda.next(self) {
+            let status = self.get(instantiation.status());
+            if status & status::UNMATCHED == 0
+                || !(highest..=lowest).contains(&Level::in_word(status))
+            {
+                continue;
+            }
+            self.remove(Globals::agenda(), instantiation);
+            while let Some(preference) = self.pop(instantiation.preferences()) {
+                self.retract(preference);
+            }
+            let production = self.get(instantiation.production());
+            self.machine.observe(Observation::Retracted(production));
+            if self.get(production.kind()) == ProductionKind::JUSTIFICATION {
+                self.push(Globals::retired(), production);
+            }
+            self.free(instantiation);
+        }
+    }
+
+    /// The value of an operand in a match of a whole rule.
+    #[inline(always)]
+    pub(crate) fn bound(&self, operand: Symbol<W>, token: Token<W>) -> Symbol<W> {
+        self.resolve(operand, token, Element::NULL)
+    }
+}

@@ -1,0 +1,9 @@
+//! Firing and retracting instantiations.
+
+mod action;
+mod agenda;
+mod support;
+
+pub(crate) use action::Firing;
+pub(crate) use agenda::{Instantiation, Work};
+pub(crate) use support::Tested;

@@ -1,0 +1,137 @@
+//! The words at fixed addresses: the heads of everything, and the hash tables.
+
+use core::marker::PhantomData;
+
+use super::{Count, Link};
+use crate::decide::{self, Candidate};
+use crate::fire::Instantiation;
+use crate::learn::{self, Derivation};
+use crate::{Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
+use crate::{Stored, Token, Word, clause, memory, rete};
+
+const GLOBAL_WORDS: i16 = 32;
+
+/// A hash table. Only the first exists unless [`Word::INDEXED`] holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Table {
+    /// Alpha memories, by attribute and value.
+    Alphas,
+    /// Elements, by identifier and attribute.
+    Slots,
+    /// Elements, by identifier, attribute and value.
+    Elements,
+    /// Tokens, by memory and the identifier that they wait on.
+    Tokens,
+    /// Nodes, by parent and what they test.
+    Nodes,
+}
+
+pub(crate) const TABLE_COUNT: usize = Table::Nodes as usize + 1;
+
+impl Table {
+    /// The list that holds every record with this key, among others.
+    #[inline(always)]
+    pub fn bucket<W: Word, T: Stored<W>>(self, key: [W; 3], link: Link) -> List<W, T> {
+        List::at(
+            Globals::<W>::start().plus(W::bucket(self as i16, key)),
+            0,
+            link,
+        )
+    }
+}
+
+pub(crate) struct Globals<W>(PhantomData<W>);
+
+macro_rules! globals {
+    (
+        $($(#[$doc:meta])* $name:ident: $type:ty = $index:literal $(by $link:expr)?,)*
+    ) => {
+        impl<W: Word> Globals<W> {
+            $(globals!(@one $(#[$doc])* $name: $type = $index $(by $link)?);)*
+        }
+    };
+    (@one $(#[$doc:meta])* $name:ident: $type:ty = $index:literal) => {
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name() -> Place<W, $type> {
+            Place::at(W::TOP, $index - GLOBAL_WORDS)
+        }
+    };
+    (@one $(#[$doc:meta])* $name:ident: $type:ty = $index:literal by $link:expr) => {
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name() -> List<W, $type> {
+            List::at(W::TOP, $index - GLOBAL_WORDS, $link)
+        }
+    };
+}
+
+globals! {
+    /// The first free cell.
+    free: Count<W> = 0,
+    /// How many cells are free. Kept only where [`Word::INDEXED`] holds.
+    free_cells: Count<W> = 1,
+    /// The lowest cell that was ever allocated.
+    frontier: Count<W> = 2,
+    /// The lowest address that cells may take.
+    floor: Count<W> = 3,
+    building_chunk: bool = 4,
+
+    options: i16 = 5,
+    random: i16 = 6,
+    max_elaborations: i16 = 7,
+    max_level: Level = 8,
+
+    top_node: Node<W> = 9,
+    /// The serial number of the newest join.
+    joins: Count<W> = 10,
+    /// Tokens that have yet to enter their node.
+    pending: Token<W> = 11 by rete::QUEUED,
+    /// Tokens of outermost negated conjunctions, which enter after all the others.
+    undecided: Token<W> = 12 by rete::QUEUED,
+    /// Instantiations that wait to fire or to retract.
+    agenda: Instantiation<W> = 13 by rete::QUEUED,
+    chunks: Production<W> = 14 by rete::LISTED,
+    /// Justifications that have retracted, and wait to be excised.
+    retired: Production<W> = 15 by rete::LISTED,
+
+    /// Preferences that were made or retracted in this wave.
+    wave: Preference<W> = 16 by memory::IN_WAVE,
+    /// Identifiers whose level must be found again.
+    unsettled: Identifier<W> = 17 by memory::UNSETTLED,
+    /// Identifiers that a walk over working memory has yet to visit.
+    reached: Identifier<W> = 18 by memory::REACHED,
+
+    /// The identifier whose `^goal` values are the states. Every rule's match starts here.
+    root: Identifier<W> = 19,
+    /// The goal stack, from the top down.
+    states: State<W> = 20 by decide::BELOW,
+    bottom: Level = 21,
+    /// The states below this level must go at the end of the wave.
+    cut: Level = 22,
+    candidates: Candidate<W> = 23 by decide::CANDIDATES,
+
+    input_link: Identifier<W> = 24,
+    output_link: Identifier<W> = 25,
+    /// See [`crate::cycle::signal`].
+    signals: i16 = 26,
+
+    /// The results of the firing in hand, as actions.
+    results: Clause<W> = 27 by clause::NEXT,
+    /// What backtracing has found.
+    grounds: Clause<W> = 28 by clause::NEXT,
+    /// The grounds that have their place in the rule being built.
+    placed: Clause<W> = 29 by clause::NEXT,
+    /// The derivations that backtracing has reached.
+    traced: Derivation<W> = 30 by learn::DERIVATIONS,
+    /// Derivations that nothing holds any longer.
+    forgotten: Derivation<W> = 31 by learn::DERIVATIONS,
+}
+
+impl<W: Word> Globals<W> {
+    /// The lowest address of the globals and the tables.
+    #[inline(always)]
+    pub fn start() -> W {
+        W::TOP.offset(-2 * GLOBAL_WORDS).minus(W::TABLES)
+    }
+}

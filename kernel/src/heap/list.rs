@@ -1,0 +1,180 @@
+//! Lists that run through the records themselves.
+
+use core::marker::PhantomData;
+
+use crate::{Agent, Machine, Place, Stored, Word};
+
+/// The words by which a record belongs to a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    next: i16,
+    back: Option<i16>,
+}
+
+impl Link {
+    /// Word `next` leads to the next record. Removal searches the list.
+    pub const fn single(next: i16) -> Self {
+        Self { next, back: None }
+    }
+
+    /// Where [`Word::INDEXED`] holds, word `back` also has the address of the word that leads
+    /// here, so that removal needs no search.
+    pub const fn double(next: i16, back: i16) -> Self {
+        Self {
+            next,
+            back: Some(back),
+        }
+    }
+
+    #[inline(always)]
+    fn back<W: Word>(self) -> Option<i16> {
+        self.back.filter(|_| W::INDEXED)
+    }
+}
+
+/// A list of records, newest first.
+#[derive(Clone, Copy)]
+pub struct List<W, T> {
+    head: Place<W, T>,
+    link: Link,
+}
+
+impl<W: Word, T: Stored<W>> List<W, T> {
+    #[inline(always)]
+    pub(crate) fn at(record: W, index: i16, link: Link) -> Self {
+        Self {
+            head: Place::at(record, index),
+            link,
+        }
+    }
+
+    /// The word that holds the first record.
+    #[inline(always)]
+    pub fn head(self) -> Place<W, T> {
+        self.head
+    }
+
+    /// The part of this list that follows `record`.
+    #[inline(always)]
+    pub(crate) fn after(self, record: T) -> Self {
+        Self::at(record.word(), self.link.next, self.link)
+    }
+}
+
+/// A walk along a list. It keeps one record ahead, so the current one may be removed.
+pub struct Cursor<W, T> {
+    ahead: W,
+    next: i16,
+    record: PhantomData<T>,
+}
+
+impl<W: Word, T: Stored<W>> Cursor<W, T> {
+    /// The next record.
+    #[inline(always)]
+    pub fn next<M: Machine<Word = W>>(&mut self, agent: &Agent<M>) -> Option<T> {
+        let record = self.ahead;
+        if record == W::ZERO {
+            return None;
+        }
+        self.ahead = agent.machine.load(record.offset(2 * self.next));
+        Some(T::from_word(record))
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Starts a walk along `list`.
+    #[inline(always)]
+    pub fn walk<T: Stored<W>>(&self, list: List<W, T>) -> Cursor<W, T> {
+        Cursor {
+            ahead: self.get(list.head).word(),
+            next: list.link.next,
+            record: PhantomData,
+        }
+    }
+
+    /// The records of `list`.
+    #[inline(always)]
+    pub fn iter<T: Stored<W>>(&self, list: List<W, T>) -> impl Iterator<Item = T> {
+        let mut cursor = self.walk(list);
+        core::iter::from_fn(
+            #[inline(always)]
+            move || cursor.next(self),
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn first<T: Stored<W>>(&self, list: List<W, T>) -> Option<T> {
+        Some(self.get(list.head)).filter(|record| record.word() != W::ZERO)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty<T: Stored<W>>(&self, list: List<W, T>) -> bool {
+        self.get(list.head).word() == W::ZERO
+    }
+
+    #[inline(always)]
+    pub(crate) fn push<T: Stored<W>>(&mut self, list: List<W, T>, record: T) {
+        let rest = self.get(list.head);
+        let next = list.after(record).head;
+        self.set(next, rest);
+        self.set(list.head, record);
+        if let Some(back) = list.link.back::<W>() {
+            self.set_back(record.word(), back, list.head.0);
+            self.set_back(rest.word(), back, next.0);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop<T: Stored<W>>(&mut self, list: List<W, T>) -> Option<T> {
+        let record = self.first(list)?;
+        self.bypass(list.head.0, record.word(), list.link);
+        Some(record)
+    }
+
+    /// Takes `record` out of `list`, and tells whether it was there. A record with a back link
+    /// leaves whichever list it is in.
+    #[inline(always)]
+    pub(crate) fn remove<T: Stored<W>>(&mut self, list: List<W, T>, record: T) -> bool {
+        let record = record.word();
+        let Some(back) = list.link.back::<W>() else {
+            return self.search_and_remove(list.head.0, record, 2 * list.link.next);
+        };
+        let leader = self.machine.load(record.offset(2 * back));
+        if leader != W::ZERO {
+            self.bypass(leader, record, list.link);
+        }
+        leader != W::ZERO
+    }
+
+    #[inline(always)]
+    fn bypass(&mut self, leader: W, record: W, link: Link) {
+        let rest = self.machine.load(record.offset(2 * link.next));
+        self.machine.store(leader, rest);
+        if let Some(back) = link.back::<W>() {
+            self.set_back(record, back, W::ZERO);
+            self.set_back(rest, back, leader);
+        }
+    }
+
+    #[inline(always)]
+    fn set_back(&mut self, record: W, back: i16, leader: W) {
+        if record != W::ZERO {
+            self.machine.store(record.offset(2 * back), leader);
+        }
+    }
+
+    fn search_and_remove(&mut self, mut leader: W, record: W, next: i16) -> bool {
+        loop {
+            let member = self.machine.load(leader);
+            if member == record {
+                let rest = self.machine.load(record.offset(next));
+                self.machine.store(leader, rest);
+                return true;
+            }
+            if member == W::ZERO {
+                return false;
+            }
+            leader = member.offset(next);
+        }
+    }
+}

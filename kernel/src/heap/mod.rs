@@ -1,0 +1,101 @@
+//! Records in a machine's words.
+//!
+//! From the top of memory down lie the globals, the hash tables, and cells. Every record takes one
+//! cell, so allocation is a pop, any freed record serves any other, and the heap never fragments.
+
+#[macro_use]
+mod record;
+mod globals;
+mod list;
+
+pub(crate) use globals::{Globals, TABLE_COUNT, Table};
+pub(crate) use list::Link;
+pub use list::{Cursor, List};
+pub use record::{Count, Place, Stored};
+
+use crate::{Agent, Fault, Machine, Word};
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    pub(crate) fn format_heap(&mut self, floor: W) {
+        self.set(Globals::floor(), Count(floor));
+        self.set(Globals::frontier(), Count(Globals::start()));
+    }
+
+    /// A zeroed record.
+    #[inline(always)]
+    pub(crate) fn allocate<T: Stored<W>>(&mut self) -> T {
+        T::from_word(self.allocate_cell())
+    }
+
+    #[inline(always)]
+    pub(crate) fn free<T: Stored<W>>(&mut self, record: T) {
+        let next = self.get(Globals::free());
+        self.machine.store(record.word(), next.0);
+        self.set(Globals::free(), Count(record.word()));
+        if W::INDEXED {
+            self.add(Globals::free_cells(), 1);
+        }
+    }
+
+    fn allocate_cell(&mut self) -> W {
+        let mut cell = self.get(Globals::free()).0;
+        if cell == W::ZERO {
+            cell = self.extend_heap();
+        } else {
+            self.set(Globals::free(), Count(self.machine.load(cell)));
+            if W::INDEXED {
+                self.add(Globals::free_cells(), -1);
+            }
+        }
+        self.machine.clear(cell);
+        cell
+    }
+
+    #[cold]
+    fn extend_heap(&mut self) -> W {
+        let frontier = self.heap_start();
+        if frontier < self.get(Globals::floor()).0.offset(2 * W::CELL_WORDS) {
+            let learning = self.get(Globals::building_chunk());
+            self.machine.fault(if learning {
+                Fault::NoRoomForChunk
+            } else {
+                Fault::OutOfMemory
+            });
+        }
+        let cell = frontier.offset(-2 * W::CELL_WORDS);
+        self.set(Globals::frontier(), Count(cell));
+        cell
+    }
+
+    /// The lowest address that the agent has used. Its image runs from here to [`Word::TOP`].
+    pub fn heap_start(&self) -> W {
+        self.get(Globals::frontier()).0
+    }
+
+    /// The memory in use, rules included, at two bytes a word.
+    pub fn heap_bytes(&self) -> W {
+        let mut bytes = W::TOP.minus(self.heap_start());
+        if W::INDEXED {
+            let free = self.get(Globals::free_cells()).0;
+            return bytes.minus(free.times((2 * W::CELL_WORDS).into()));
+        }
+        let mut cell = self.get(Globals::free()).0;
+        while cell != W::ZERO {
+            bytes = bytes.offset(-2 * W::CELL_WORDS);
+            cell = self.machine.load(cell);
+        }
+        bytes
+    }
+
+    /// A sum of the image that depends on the order of its words, and that any one wrong word
+    /// changes.
+    pub fn checksum(&self) -> W {
+        let mut sum = W::ZERO;
+        let mut address = self.heap_start();
+        while address != W::TOP {
+            sum = sum.plus(sum).plus(sum).plus(self.machine.load(address));
+            address = address.offset(2);
+        }
+        sum
+    }
+}

@@ -1,0 +1,188 @@
+//! Typed views of words: records, their fields, and the values in them.
+
+use core::marker::PhantomData;
+
+use crate::{Agent, Machine, Word};
+
+/// A value that takes one word.
+pub trait Stored<W>: Copy {
+    /// The value that `word` holds.
+    fn from_word(word: W) -> Self;
+    /// The word that holds this value.
+    fn word(self) -> W;
+}
+
+impl<W: Word> Stored<W> for i16 {
+    #[inline(always)]
+    fn from_word(word: W) -> Self {
+        word.low()
+    }
+
+    #[inline(always)]
+    fn word(self) -> W {
+        self.into()
+    }
+}
+
+impl<W: Word> Stored<W> for bool {
+    #[inline(always)]
+    fn from_word(word: W) -> Self {
+        word != W::ZERO
+    }
+
+    #[inline(always)]
+    fn word(self) -> W {
+        i16::from(self).into()
+    }
+}
+
+/// A number as wide as a word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Count<W>(pub W);
+
+impl<W: Word> Stored<W> for Count<W> {
+    #[inline(always)]
+    fn from_word(word: W) -> Self {
+        Self(word)
+    }
+
+    #[inline(always)]
+    fn word(self) -> W {
+        self.0
+    }
+}
+
+/// The address of a word that holds a `T`.
+#[derive(Clone, Copy)]
+pub struct Place<W, T>(pub(crate) W, PhantomData<T>);
+
+impl<W: Word, T> Place<W, T> {
+    /// Word number `index` of the record at `record`.
+    #[inline(always)]
+    pub(crate) fn at(record: W, index: i16) -> Self {
+        Self(record.offset(2 * index), PhantomData)
+    }
+}
+
+/// Declares a handle to a record: its fields and the lists that it heads, each with the number of
+/// its word. Words from 8 on exist only where [`Word::INDEXED`] holds.
+macro_rules! record {
+    (
+        $(#[$doc:meta])* $visibility:vis $name:ident {
+            $($(#[$field_doc:meta])* $field_visibility:vis $field:ident: $type:ty = $index:literal,)*
+        }
+        $(lists {
+            $($(#[$list_doc:meta])* $list_visibility:vis $list:ident: $member:ty = $head:literal by $link:expr,)*
+        })?
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $visibility struct $name<W>(W);
+
+        impl<W: $crate::Word> $name<W> {
+            /// Whether this is the null handle.
+            #[inline(always)]
+            #[allow(dead_code, reason = "some records are never null")]
+            pub fn is_null(self) -> bool {
+                self == Self::NULL
+            }
+
+            /// No record.
+            pub const NULL: Self = Self(W::ZERO);
+
+            $(
+                $(#[$field_doc])*
+                #[inline(always)]
+                $field_visibility fn $field(self) -> $crate::Place<W, $type> {
+                    $crate::Place::at(self.0, $index)
+                }
+            )*
+
+            $($(
+                $(#[$list_doc])*
+                #[inline(always)]
+                $list_visibility fn $list(self) -> $crate::List<W, $member> {
+                    $crate::List::at(self.0, $head, $link)
+                }
+            )*)?
+        }
+
+        impl<W: $crate::Word> $crate::Stored<W> for $name<W> {
+            #[inline(always)]
+            fn from_word(word: W) -> Self {
+                Self(word)
+            }
+
+            #[inline(always)]
+            fn word(self) -> W {
+                self.0
+            }
+        }
+    };
+}
+
+/// Declares a small number with named values. Unlike an enum, it is read without a check.
+macro_rules! code {
+    (
+        $(#[$doc:meta])* $name:ident {
+            $($(#[$constant_doc:meta])* $constant:ident = $value:expr,)*
+        }
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub(crate) i16);
+
+        impl $name {
+            $($(#[$constant_doc])* pub const $constant: Self = Self($value);)*
+        }
+
+        impl<W: $crate::Word> $crate::Stored<W> for $name {
+            #[inline(always)]
+            fn from_word(word: W) -> Self {
+                Self(word.low())
+            }
+
+            #[inline(always)]
+            fn word(self) -> W {
+                self.0.into()
+            }
+        }
+    };
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Reads a field.
+    #[inline(always)]
+    pub fn get<T: Stored<W>>(&self, place: Place<W, T>) -> T {
+        T::from_word(self.machine.load(place.0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn set<T: Stored<W>>(&mut self, place: Place<W, T>, value: T) {
+        self.machine.store(place.0, value.word());
+    }
+
+    /// Whether any of `flags` is raised.
+    #[inline(always)]
+    pub(crate) fn has(&self, place: Place<W, i16>, flags: i16) -> bool {
+        self.get(place) & flags != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn raise(&mut self, place: Place<W, i16>, flags: i16) {
+        self.set(place, self.get(place) | flags);
+    }
+
+    #[inline(always)]
+    pub(crate) fn lower(&mut self, place: Place<W, i16>, flags: i16) {
+        self.set(place, self.get(place) & !flags);
+    }
+
+    /// Adds to a count, and tells whether it is now zero.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, place: Place<W, Count<W>>, amount: i16) -> bool {
+        let sum = self.get(place).0.offset(amount);
+        self.set(place, Count(sum));
+        sum == W::ZERO
+    }
+}

@@ -1,0 +1,169 @@
+//! What the kernel asks of the machine that it runs on.
+
+use core::cmp::Ordering;
+
+use crate::{Identifier, Kind, Node, Production, Symbol, Word};
+
+/// Memory for an agent, and a way out for what it does.
+pub trait Machine {
+    /// The width of memory, which selects the configuration.
+    type Word: Word;
+
+    /// Reads the word at `address`.
+    fn load(&self, address: Self::Word) -> Self::Word;
+
+    /// Writes the word at `address`.
+    fn store(&mut self, address: Self::Word, word: Self::Word);
+
+    /// Zeroes the cell at `address`.
+    #[inline(always)]
+    fn clear(&mut self, address: Self::Word) {
+        // Written out, since a loop would be most of the cost of an allocation on the brick.
+        for half in 0..Self::Word::CELL_WORDS / 8 {
+            let mut zero = |word: i16| self.store(address.offset(16 * half + 2 * word), Word::ZERO);
+            zero(0);
+            zero(1);
+            zero(2);
+            zero(3);
+            zero(4);
+            zero(5);
+            zero(6);
+            zero(7);
+        }
+    }
+
+    /// Takes one piece of the decision trace.
+    fn report(&mut self, event: Event, word: Self::Word);
+
+    /// Leaves the kernel for good. Rules and chunks stay readable, but the agent cannot go on.
+    fn fault(&mut self, fault: Fault) -> !;
+
+    /// Hears of the kernel's inner workings, for a debugger or a profiler.
+    #[inline(always)]
+    fn observe(&mut self, _observation: Observation<Self::Word>) {}
+
+    /// Evaluates what integer arithmetic does not cover. A null result skips the action.
+    #[inline(always)]
+    fn call(&mut self, _function: Kind, _arguments: [Symbol<Self::Word>; 2]) -> Symbol<Self::Word> {
+        Symbol::NULL
+    }
+
+    /// Orders two symbols that are not both integers, if they have an order.
+    #[inline(always)]
+    fn compare(&self, _symbols: [Symbol<Self::Word>; 2]) -> Option<Ordering> {
+        None
+    }
+
+    /// Is offered each indifferent candidate in turn, with the sum of its numeric preferences.
+    /// The last one that it accepts is selected; it must accept the first.
+    #[inline(always)]
+    fn accept(&mut self, first: bool, _sum: Symbol<Self::Word>) -> bool {
+        first
+    }
+}
+
+macro_rules! coded {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $code:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u8)]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant = $code,)*
+        }
+
+        impl $name {
+            /// The inverse of `as u8`.
+            pub const fn from_code(code: u8) -> Option<Self> {
+                match code {
+                    $($code => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+coded! {
+    /// A piece of the decision trace. Each comes with one word.
+    Event {
+        /// A `^name` of the operator that the next `Select` installs.
+        Name = 0,
+        /// An operator was installed. The word is the [`Level`](crate::Level) of its state.
+        Select = 1,
+        /// A substate was made. The word is its level plus its [`Impasse`](crate::Impasse).
+        Impasse = 2,
+        /// An argument of `write`, or null if it could not be evaluated.
+        Write = 3,
+        /// The end of one `write`.
+        WriteEnd = 4,
+        /// A chunk was added.
+        Learn = 5,
+        /// The agent halted.
+        Halt = 6,
+        /// The agent asked to stop after this decision.
+        Interrupt = 7,
+        /// The output has changed, and this identifier's elements follow. The output link is first.
+        OutputObject = 8,
+        /// The attribute of an output element.
+        OutputAttribute = 9,
+        /// The value of that element.
+        OutputValue = 10,
+    }
+}
+
+coded! {
+    /// A limit that ended the run.
+    Fault {
+        /// The heap is full.
+        OutOfMemory = 1,
+        /// Arithmetic left the range of integers.
+        Overflow = 2,
+        /// The goal stack would pass its limit.
+        GoalDepth = 3,
+        /// A phase did not settle within its limit of waves.
+        RunawayElaboration = 4,
+        /// The heap filled while a chunk was being built. That chunk was not added.
+        NoRoomForChunk = 5,
+    }
+}
+
+impl core::fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter.write_str(match self {
+            Self::OutOfMemory => "out of memory: the heap is full",
+            Self::Overflow => "integer overflow: a result is too large for this target",
+            Self::GoalDepth => "goal depth: the goal stack passed max-goal-depth",
+            Self::RunawayElaboration => {
+                "runaway elaboration: a phase did not settle within max-elaborations"
+            }
+            Self::NoRoomForChunk => "out of memory: the heap has no room for a new chunk",
+        })
+    }
+}
+
+impl core::error::Error for Fault {}
+
+/// Something that happened inside the kernel.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Observation<W> {
+    /// An identifier was made, perhaps in the cell of an earlier one.
+    Identifier(Identifier<W>),
+    /// An identifier, attribute and value entered working memory.
+    Added([Symbol<W>; 3]),
+    /// An identifier, attribute and value left working memory.
+    Removed([Symbol<W>; 3]),
+    /// A partial match reached this node.
+    Token(Node<W>),
+    /// This node left the network.
+    Excised(Node<W>),
+    /// An instantiation fired.
+    Fired(Production<W>),
+    /// An instantiation retracted.
+    Retracted(Production<W>),
+    /// A backtrace found that this rule tested this higher element, negation or `<>`. The rule is
+    /// null for the justification or chunk of a result.
+    Ground([Symbol<W>; 3], Production<W>),
+    /// A chunk or a justification joined the network.
+    Learned(Production<W>),
+}

@@ -1,0 +1,211 @@
+//! Working memory elements.
+//!
+//! The record of an identifier, attribute and value exists while there is any preference for it,
+//! and is in working memory while those preferences support it. The preferences for a state's
+//! operators hang on elements with the attribute [`Symbol::proposal`], which are the ones that
+//! `^operator <o> +` matches.
+
+use super::{Identifier, Level, Preference, identifier_flag, preference};
+use crate::heap::{Globals, Link, Table};
+use crate::{Agent, List, Machine, Observation, Stored, Symbol, Token, Word, cycle::signal, rete};
+
+pub(super) const OF_ID: Link = Link::double(0, 8);
+pub(super) const OF_VALUE: Link = Link::double(5, 9);
+const IN_SLOT: Link = Link::double(10, 11);
+const HASHED: Link = Link::double(12, 13);
+
+pub(crate) mod flag {
+    /// Rules can match it.
+    pub const IN_WORKING_MEMORY: i16 = 1;
+    /// Input or the architecture made it, and no preference affects it.
+    pub const GIVEN: i16 = 2;
+    /// It has o-support from the top state, which needs no preference record.
+    pub const PERSISTENT: i16 = 4;
+    /// It may be in a goal dependency set.
+    pub const DEPENDED_ON: i16 = 8;
+}
+
+record! {
+    /// An identifier, attribute and value.
+    pub Element {
+        /// The attribute.
+        pub attribute: Symbol<W> = 1,
+        /// The value.
+        pub value: Symbol<W> = 2,
+        /// The identifier.
+        pub id: Identifier<W> = 3,
+        pub(crate) flags: i16 = 4,
+    }
+    lists {
+        /// The tokens of which it is the last element.
+        pub(crate) tokens: Token<W> = 6 by rete::OF_ELEMENT,
+        /// The preferences for it.
+        pub preferences: Preference<W> = 7 by preference::OF_ELEMENT,
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Whether rules can match `element`.
+    #[inline(always)]
+    pub fn in_working_memory(&self, element: Element<W>) -> bool {
+        self.has(element.flags(), flag::IN_WORKING_MEMORY)
+    }
+
+    /// Whether input or the architecture made `element`.
+    #[inline(always)]
+    pub fn is_given(&self, element: Element<W>) -> bool {
+        self.has(element.flags(), flag::GIVEN)
+    }
+
+    /// Whether `element` has o-support from the top state, for which no preference is kept.
+    pub fn is_persistent(&self, element: Element<W>) -> bool {
+        self.has(element.flags(), flag::PERSISTENT)
+    }
+
+    /// A list with every element of `id` that has this attribute and value. Null stands for any.
+    #[inline(always)]
+    pub fn elements_with(
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) -> List<W, Element<W>> {
+        if !W::INDEXED || attribute.is_null() {
+            id.elements()
+        } else if value.is_null() {
+            Table::Slots.bucket([id.word(), W::ZERO, attribute.0], IN_SLOT)
+        } else {
+            Table::Elements.bucket([id.word(), attribute.0, value.0], HASHED)
+        }
+    }
+
+    /// Whether `element`, from such a list, has this identifier and attribute.
+    #[inline(always)]
+    pub fn is_in_slot(&self, element: Element<W>, id: Identifier<W>, attribute: Symbol<W>) -> bool {
+        self.get(element.attribute()) == attribute && (!W::INDEXED || self.get(element.id()) == id)
+    }
+
+    /// The given element, or the one that rules made, or null.
+    pub(crate) fn find_element(
+        &self,
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+        given: bool,
+    ) -> Element<W> {
+        self.iter(Self::elements_with(id, attribute, value))
+            .find(|&element| {
+                self.get(element.value()) == value
+                    && self.is_in_slot(element, id, attribute)
+                    && self.is_given(element) == given
+            })
+            .unwrap_or(Element::NULL)
+    }
+
+    /// Makes an element that is not in working memory yet.
+    pub(super) fn new_element(
+        &mut self,
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) -> Element<W> {
+        let element: Element<W> = self.allocate();
+        self.set(element.id(), id);
+        self.set(element.attribute(), attribute);
+        self.set(element.value(), value);
+        self.hold(attribute);
+        self.push(id.elements(), element);
+        if W::INDEXED {
+            self.push(Self::elements_with(id, attribute, Symbol::NULL), element);
+            self.push(Self::elements_with(id, attribute, value), element);
+        }
+        // A rule can still find a collected identifier where it serves as an attribute.
+        if self.get(id.level()) == Level::UNKNOWN {
+            self.unsettle(id);
+        }
+        if let Some(value) = value.as_identifier() {
+            self.link(element, value);
+        }
+        element
+    }
+
+    /// Puts an element of input or of the architecture into working memory.
+    pub(crate) fn give(
+        &mut self,
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) -> Element<W> {
+        let element = self.new_element(id, attribute, value);
+        self.set(element.flags(), flag::GIVEN);
+        self.show(element);
+        element
+    }
+
+    /// Puts `element` into working memory.
+    pub(super) fn show(&mut self, element: Element<W>) {
+        self.raise(element.flags(), flag::IN_WORKING_MEMORY);
+        self.machine
+            .observe(Observation::Added(self.triple(element)));
+        self.note_output_change(element);
+        self.match_element(element);
+    }
+
+    /// Takes `element` out of working memory, if it is there.
+    pub(super) fn hide(&mut self, element: Element<W>) {
+        if !self.in_working_memory(element) {
+            return;
+        }
+        self.machine
+            .observe(Observation::Removed(self.triple(element)));
+        self.note_output_change(element);
+        self.unmatch_element(element);
+        if self.has(element.flags(), flag::DEPENDED_ON) {
+            self.doom_dependents(element);
+        }
+        self.lower(element.flags(), flag::IN_WORKING_MEMORY | flag::DEPENDED_ON);
+        if self.get(element.attribute()) == Symbol::proposal() {
+            self.proposal_lost(element);
+        }
+    }
+
+    /// Removes an element with all its preferences.
+    pub(crate) fn delete_element(&mut self, element: Element<W>) {
+        self.hide(element);
+        while let Some(preference) = self.first(element.preferences()) {
+            self.discard(preference);
+        }
+        let id = self.get(element.id());
+        let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
+        self.remove(id.elements(), element);
+        if W::INDEXED {
+            self.remove(Self::elements_with(id, attribute, Symbol::NULL), element);
+            self.remove(Self::elements_with(id, attribute, value), element);
+        }
+        if let Some(value) = value.as_identifier() {
+            self.unlink(element, value);
+        }
+        self.release(attribute);
+        self.free(element);
+    }
+
+    /// Removes all the elements of `id`.
+    pub(crate) fn clear(&mut self, id: Identifier<W>) {
+        while let Some(element) = self.first(id.elements()) {
+            self.delete_element(element);
+        }
+    }
+
+    #[inline(always)]
+    fn note_output_change(&mut self, element: Element<W>) {
+        if self.has(self.get(element.id()).flags(), identifier_flag::OUTPUT) {
+            self.raise(Globals::signals(), signal::OUTPUT_CHANGED);
+        }
+    }
+
+    /// The identifier, attribute and value of `element`.
+    #[inline(always)]
+    pub fn triple(&self, element: Element<W>) -> [Symbol<W>; 3] {
+        let id = self.get(element.id()).symbol();
+        [id, self.get(element.attribute()), self.get(element.value())]
+    }
+}

@@ -1,0 +1,229 @@
+//! Identifiers, their goal levels, and the collection of those that no state reaches.
+//!
+//! Each identifier notes its anchor: the element through which it has its level. Anchors form a
+//! forest under the states, so removing any other link changes no level and costs nothing. When
+//! an anchor goes, or a higher link appears, only the tree under that identifier is looked at.
+
+use super::{Element, element};
+use crate::heap::{Count, Globals, Link};
+use crate::{Agent, Machine, Observation, Symbol, Word};
+
+pub(crate) const UNSETTLED: Link = Link::single(0);
+pub(crate) const REACHED: Link = Link::single(6);
+
+code! {
+    /// The place of a state on the goal stack. Higher states have smaller levels, and the three
+    /// low bits are free for other uses.
+    Level {
+        /// The level of the top state.
+        TOP = Level::STEP,
+        /// The level of an identifier that no state is known to reach.
+        UNKNOWN = 0x7ff8,
+    }
+}
+
+impl Level {
+    /// The deepest goal stack that a level can express.
+    pub const MAX_DEPTH: i16 = 4000;
+    const STEP: i16 = 8;
+
+    pub(crate) const fn at_depth(depth: i16) -> Self {
+        Self(depth * Self::STEP)
+    }
+
+    /// The level in a word whose low bits hold something else.
+    #[inline(always)]
+    pub const fn in_word(word: i16) -> Self {
+        Self(word & -Self::STEP)
+    }
+
+    /// The number of the state, from 1 at the top.
+    pub const fn depth(self) -> i16 {
+        self.0 / Self::STEP
+    }
+
+    pub(crate) const fn above(self) -> Self {
+        Self(self.0 - Self::STEP)
+    }
+
+    pub(crate) const fn below(self) -> Self {
+        Self(self.0 + Self::STEP)
+    }
+}
+
+pub(crate) mod flag {
+    /// It is on the goal stack.
+    pub const STATE: i16 = 1;
+    /// Its level must be found again.
+    pub const UNSETTLED: i16 = 2;
+    /// It has been seen under the output link.
+    pub const OUTPUT: i16 = 4;
+    /// It was local, and became part of a result.
+    pub const RETURNED: i16 = 8;
+}
+
+record! {
+    /// An object in working memory.
+    pub Identifier {
+        /// The level of the highest state that reaches it.
+        pub level: Level = 1,
+        anchor: Element<W> = 4,
+        /// How many records mention it without linking to it.
+        holds: Count<W> = 5,
+        /// Null, except while a rule is being learned: then the variable that stands for it.
+        pub(crate) variable: Symbol<W> = 6,
+        pub(crate) flags: i16 = 7,
+    }
+    lists {
+        /// The elements of which it is the identifier.
+        pub elements: Element<W> = 2 by element::OF_ID,
+        /// The elements of which it is the value.
+        pub(super) links: Element<W> = 3 by element::OF_VALUE,
+    }
+}
+
+impl<W: Word> Identifier<W> {
+    /// The identifier that `symbol` is known to be.
+    #[inline(always)]
+    pub(crate) fn from_symbol(symbol: Symbol<W>) -> Self {
+        Self(symbol.0)
+    }
+
+    /// This identifier as a value.
+    #[inline(always)]
+    pub fn symbol(self) -> Symbol<W> {
+        Symbol(self.0)
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Makes an identifier, which is collected with the next changes unless they link to it.
+    pub(crate) fn new_identifier(&mut self) -> Identifier<W> {
+        let id: Identifier<W> = self.allocate();
+        self.set(id.level(), Level::UNKNOWN);
+        self.unsettle(id);
+        self.machine.observe(Observation::Identifier(id));
+        id
+    }
+
+    /// Whether `id` is on the goal stack.
+    #[inline(always)]
+    pub fn is_state(&self, id: Identifier<W>) -> bool {
+        self.has(id.flags(), flag::STATE)
+    }
+
+    /// Keeps an identifier's record from being reused, even if it is collected.
+    #[inline(always)]
+    pub(crate) fn hold(&mut self, symbol: Symbol<W>) {
+        if let Some(id) = symbol.as_identifier() {
+            self.add(id.holds(), 1);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn release(&mut self, symbol: Symbol<W>) {
+        if let Some(id) = symbol.as_identifier() {
+            self.release_identifier(id);
+        }
+    }
+
+    fn release_identifier(&mut self, id: Identifier<W>) {
+        if self.add(id.holds(), -1) && self.get(id.level()) == Level::UNKNOWN {
+            self.free(id);
+        }
+    }
+
+    pub(super) fn link(&mut self, element: Element<W>, value: Identifier<W>) {
+        self.push(value.links(), element);
+        if self.get(value.level()) > self.get(self.get(element.id()).level()) {
+            self.unsettle(value);
+        }
+    }
+
+    pub(super) fn unlink(&mut self, element: Element<W>, value: Identifier<W>) {
+        self.remove(value.links(), element);
+        if self.get(value.anchor()) == element {
+            self.unsettle(value);
+        }
+    }
+
+    /// Has the level of `id` found again, unless it is a state.
+    pub(crate) fn unsettle(&mut self, id: Identifier<W>) {
+        if !self.has(id.flags(), flag::STATE | flag::UNSETTLED) {
+            self.raise(id.flags(), flag::UNSETTLED);
+            self.set(id.anchor(), Element::NULL);
+            self.add(id.holds(), 1);
+            self.push(Globals::unsettled(), id);
+        }
+    }
+
+    /// Promotes, demotes or collects each unsettled identifier.
+    pub(crate) fn settle_identifiers(&mut self) {
+        self.forget_levels();
+        let mut unsettled = self.walk(Globals::unsettled());
+        while let Some(id) = unsettled.next(self) {
+            self.find_level(id);
+        }
+        // Garbage keeps its records until all of it is cleared, since it may form rings.
+        let mut unsettled = self.walk(Globals::unsettled());
+        while let Some(id) = unsettled.next(self) {
+            if self.get(id.level()) == Level::UNKNOWN {
+                self.clear(id);
+            }
+        }
+        while let Some(id) = self.pop(Globals::unsettled()) {
+            self.lower(id.flags(), flag::UNSETTLED);
+            self.release_identifier(id);
+        }
+    }
+
+    /// Unsettles everything that is anchored, however indirectly, on an unsettled identifier.
+    fn forget_levels(&mut self) {
+        let mut done = Identifier::NULL;
+        while self.get(Globals::unsettled().head()) != done {
+            let newest = self.get(Globals::unsettled().head());
+            let mut unsettled = self.walk(Globals::unsettled());
+            while let Some(id) = unsettled.next(self).filter(|&id| id != done) {
+                if self.get(id.level()) == Level::UNKNOWN {
+                    continue;
+                }
+                self.set(id.level(), Level::UNKNOWN);
+                let mut elements = self.walk(id.elements());
+                while let Some(element) = elements.next(self) {
+                    if let Some(value) = self.get(element.value()).as_identifier()
+                        && self.get(value.anchor()) == element
+                    {
+                        self.unsettle(value);
+                    }
+                }
+            }
+            done = newest;
+        }
+    }
+
+    /// Gives `id` the level of its highest link, and passes that on to whatever it raises.
+    fn find_level(&mut self, id: Identifier<W>) {
+        let mut links = self.walk(id.links());
+        while let Some(link) = links.next(self) {
+            self.promote(link, id);
+            while let Some(promoted) = self.pop(Globals::reached()) {
+                self.set(promoted.variable(), Symbol::NULL);
+                let mut elements = self.walk(promoted.elements());
+                while let Some(element) = elements.next(self) {
+                    if let Some(value) = self.get(element.value()).as_identifier() {
+                        self.promote(element, value);
+                    }
+                }
+            }
+        }
+    }
+
+    fn promote(&mut self, link: Element<W>, value: Identifier<W>) {
+        let level = self.get(self.get(link.id()).level());
+        if level < self.get(value.level()) && !self.is_state(value) {
+            self.set(value.level(), level);
+            self.set(value.anchor(), link);
+            self.push(Globals::reached(), value);
+        }
+    }
+}

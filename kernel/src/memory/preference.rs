@@ -1,0 +1,239 @@
+//! Preferences, and how a wave's changes to them become changes to working memory.
+
+use super::{Element, Identifier, Level, element_flag};
+use crate::heap::{Globals, Link};
+use crate::learn::Derivation;
+use crate::{Agent, Machine, Symbol, Word};
+
+pub(super) const OF_ELEMENT: Link = Link::double(0, 8);
+/// The owner is the instantiation for i-support, and the substate for o-support.
+pub(crate) const OF_OWNER: Link = Link::double(4, 9);
+pub(crate) const IN_WAVE: Link = Link::single(6);
+
+code! {
+    /// What a preference says. Each kind is a bit, so that a set of kinds is a word too.
+    PreferenceKind {
+        /// Nothing any more: the preference is on its way out.
+        SPENT = 0,
+        /// `+`
+        ACCEPTABLE = 1,
+        /// `!`
+        REQUIRE = 2,
+        /// `-`
+        REJECT = 4,
+        /// `~`
+        PROHIBIT = 8,
+        /// `>` with a referent. A worse preference is a better one turned round.
+        BETTER = 16,
+        /// `>`
+        BEST = 32,
+        /// `<`
+        WORST = 64,
+        /// `=`
+        INDIFFERENT = 128,
+        /// `=` with an operator for a referent.
+        BINARY_INDIFFERENT = 256,
+        /// `=` with a number for a referent.
+        NUMERIC_INDIFFERENT = 512,
+        /// `@`
+        RECONSIDER = 1024,
+    }
+}
+
+impl PreferenceKind {
+    /// Whether the two sets have a kind in common.
+    #[inline(always)]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl core::ops::BitOr for PreferenceKind {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+pub(crate) mod flag {
+    /// It outlasts its instantiation.
+    pub const O_SUPPORTED: i16 = 1;
+    /// It was made or retracted in this wave.
+    pub const IN_WAVE: i16 = 2;
+    /// It was returned to a higher state.
+    pub const RESULT: i16 = 4;
+}
+
+record! {
+    /// A preference for an element.
+    pub Preference {
+        /// What it says.
+        pub kind: PreferenceKind = 1,
+        /// What it is for, or null once that is no longer so.
+        pub(crate) element: Element<W> = 2,
+        /// The other operator, or the number.
+        pub referent: Symbol<W> = 3,
+        /// The firing that made it, or null if that was in the top state.
+        pub(crate) derivation: Derivation<W> = 5,
+        pub(crate) flags: i16 = 7,
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Whether `preference` outlasts its instantiation.
+    #[inline(always)]
+    pub fn is_o_supported(&self, preference: Preference<W>) -> bool {
+        self.has(preference.flags(), flag::O_SUPPORTED)
+    }
+
+    /// The level of the state in which `preference` was made.
+    pub fn level_of(&self, preference: Preference<W>) -> Level {
+        match self.get(preference.derivation()) {
+            derivation if derivation.is_null() => Level::TOP,
+            derivation => self.get(derivation.level()),
+        }
+    }
+
+    /// Makes a preference, which takes effect at the end of the wave.
+    pub(crate) fn new_preference(
+        &mut self,
+        id: Identifier<W>,
+        mut attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) -> Preference<W> {
+        if attribute == Symbol::operator() && self.is_state(id) {
+            attribute = Symbol::proposal();
+        }
+        let mut element = self.find_element(id, attribute, value, false);
+        if element.is_null() {
+            element = self.new_element(id, attribute, value);
+        }
+        let preference: Preference<W> = self.allocate();
+        self.set(preference.element(), element);
+        self.set(preference.flags(), flag::IN_WAVE);
+        self.push(element.preferences(), preference);
+        self.push(Globals::wave(), preference);
+        preference
+    }
+
+    /// Has a preference removed at the end of the wave. An instantiation must have let go of it.
+    pub(crate) fn retract(&mut self, preference: Preference<W>) {
+        self.set(preference.kind(), PreferenceKind::SPENT);
+        let flags = self.get(preference.flags());
+        self.set(preference.flags(), flag::IN_WAVE);
+        if flags & flag::O_SUPPORTED != 0 && !self.get(preference.derivation()).is_null() {
+            self.remove(
+                self.state_at(self.level_of(preference)).persistent(),
+                preference,
+            );
+        }
+        if flags & flag::IN_WAVE == 0 {
+            self.push(Globals::wave(), preference);
+        }
+    }
+
+    /// Takes a preference from its element at once. An instantiation keeps the empty record.
+    pub(super) fn discard(&mut self, preference: Preference<W>) {
+        self.remove(self.get(preference.element()).preferences(), preference);
+        self.set(preference.element(), Element::NULL);
+        if self.is_o_supported(preference) {
+            self.retract(preference);
+        }
+    }
+
+    /// The kinds of all the preferences for `element`.
+    #[inline(always)]
+    pub(crate) fn preference_kinds(&self, element: Element<W>) -> PreferenceKind {
+        self.iter(element.preferences())
+            .fold(PreferenceKind::SPENT, |kinds, preference| {
+                kinds | self.get(preference.kind())
+            })
+    }
+
+    /// Changes working memory as the wave's preferences say.
+    pub(crate) fn apply_preferences(&mut self) {
+        let mut wave = self.walk(Globals::wave());
+        while let Some(preference) = wave.next(self) {
+            if self.is_o_supported(preference)
+                && self.get(preference.kind()) == PreferenceKind::REJECT
+            {
+                self.reject(preference);
+            }
+        }
+        while let Some(preference) = self.pop(Globals::wave()) {
+            let element = self.get(preference.element());
+            if self.is_o_supported(preference) {
+                self.persist(preference, element);
+            }
+            self.lower(preference.flags(), flag::IN_WAVE);
+            let spent = self.get(preference.kind()) == PreferenceKind::SPENT;
+            if !element.is_null() {
+                if spent {
+                    self.remove(element.preferences(), preference);
+                }
+                self.weigh(element);
+            }
+            if spent {
+                self.release(self.get(preference.referent()));
+                self.release_derivation(self.get(preference.derivation()));
+                self.free(preference);
+            }
+        }
+    }
+
+    /// An o-supported reject removes the older preferences for its element, and is then gone.
+    fn reject(&mut self, reject: Preference<W>) {
+        let element = self.get(reject.element());
+        self.retract(reject);
+        self.lower(element.flags(), element_flag::PERSISTENT);
+        let mut preferences = self.walk(element.preferences());
+        while let Some(preference) = preferences.next(self) {
+            if !self.has(preference.flags(), flag::IN_WAVE) {
+                self.discard(preference);
+            }
+        }
+    }
+
+    /// Keeps o-support from piling up: a new preference replaces its equal, and in the top state
+    /// a flag on the element replaces an acceptable one.
+    fn persist(&mut self, preference: Preference<W>, element: Element<W>) {
+        let kind = self.get(preference.kind());
+        if kind == PreferenceKind::ACCEPTABLE && self.get(preference.derivation()).is_null() {
+            self.raise(element.flags(), element_flag::PERSISTENT);
+            return self.set(preference.kind(), PreferenceKind::SPENT);
+        }
+        let mut others = self.walk(element.preferences());
+        while let Some(other) = others.next(self) {
+            if self.get(other.flags()) & !flag::RESULT == flag::O_SUPPORTED
+                && self.get(other.kind()) == kind
+                && self.get(other.referent()) == self.get(preference.referent())
+                && self.level_of(other) == self.level_of(preference)
+            {
+                self.retract(other);
+            }
+        }
+    }
+
+    /// Puts `element` into working memory or takes it out, as its preferences now say.
+    fn weigh(&mut self, element: Element<W>) {
+        let kinds = self.preference_kinds(element);
+        let acceptable = self.is_persistent(element) || kinds.meets(PreferenceKind::ACCEPTABLE);
+        let supported = if self.get(element.attribute()) == Symbol::proposal() {
+            self.proposals_changed(self.get(element.id()));
+            acceptable || kinds.meets(PreferenceKind::REQUIRE)
+        } else {
+            acceptable && !kinds.meets(PreferenceKind::REJECT)
+        };
+        if supported {
+            if !self.in_working_memory(element) {
+                self.show(element);
+            }
+        } else if acceptable || !self.is_empty(element.preferences()) {
+            self.hide(element);
+        } else {
+            self.delete_element(element);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Alpha memories: the way from a new element to the joins that may want it.
+
+use super::Node;
+use super::node::SUCCESSOR;
+use crate::heap::{Count, Link, Table};
+use crate::{Agent, Element, List, Machine, Symbol, Word};
+
+const HASHED: Link = Link::double(0, 8);
+
+record! {
+    /// The elements that have a constant attribute, or a constant attribute and value.
+    pub Alpha {
+        /// The attribute, or null for any.
+        pub attribute: Symbol<W> = 1,
+        /// The value, or null for any.
+        pub value: Symbol<W> = 2,
+        /// How many joins and counted elements keep this record.
+        uses: Count<W> = 3,
+        /// How many elements match. Counted only where joins are unlinked.
+        pub(super) elements: Count<W> = 9,
+    }
+    lists {
+        /// The joins to activate, apart from those that are right-unlinked.
+        pub(super) successors: Node<W> = 4 by SUCCESSOR,
+    }
+}
+
+#[inline(always)]
+fn bucket<W: Word>(attribute: Symbol<W>, value: Symbol<W>) -> List<W, Alpha<W>> {
+    Table::Alphas.bucket([attribute.0, W::ZERO, value.0], HASHED)
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Queues the tokens that `element` completes or blocks.
+    #[inline(never)]
+    pub(crate) fn match_element(&mut self, element: Element<W>) {
+        self.for_each_alpha_key(element, |agent, attribute, value| {
+            agent.activate_alpha(attribute, value, element);
+        });
+    }
+
+    /// Deletes the tokens that rest on `element`.
+    #[inline(never)]
+    pub(crate) fn unmatch_element(&mut self, element: Element<W>) {
+        while let Some(token) = self.first(element.tokens()) {
+            let (node, parent) = (self.get(token.node()), self.get(token.parent()));
+            self.delete_tokens(token);
+            if node.is_null() {
+                self.requeue(parent);
+            }
+        }
+        if W::INDEXED {
+            self.for_each_alpha_key(element, |agent, attribute, value| {
+                let alpha = agent.find_alpha(attribute, value);
+                if agent.add(alpha.elements(), -1) {
+                    agent.alpha_emptied(alpha);
+                }
+                agent.release_alpha(alpha);
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn for_each_alpha_key(
+        &mut self,
+        element: Element<W>,
+        mut visit: impl FnMut(&mut Self, Symbol<W>, Symbol<W>),
+    ) {
+        let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
+        visit(self, attribute, Symbol::NULL);
+        if value.as_identifier().is_none() {
+            visit(self, attribute, value);
+        }
+        if attribute != Symbol::proposal() {
+            visit(self, Symbol::NULL, Symbol::NULL);
+        }
+    }
+
+    fn activate_alpha(&mut self, attribute: Symbol<W>, value: Symbol<W>, element: Element<W>) {
+        // A join that is built later must know whether its alpha memory is empty.
+        let alpha = if W::INDEXED {
+            let alpha = self.hold_alpha(attribute, value);
+            if self.get(alpha.elements()).0 == W::ZERO {
+                self.alpha_filled(alpha);
+            }
+            self.add(alpha.elements(), 1);
+            alpha
+        } else {
+            self.find_alpha(attribute, value)
+        };
+        if !alpha.is_null() {
+            let mut successors = self.walk(alpha.successors());
+            while let Some(join) = successors.next(self) {
+                self.join_from_right(join, element);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_alpha(&self, attribute: Symbol<W>, value: Symbol<W>) -> Alpha<W> {
+        self.iter(bucket(attribute, value))
+            .find(|alpha| {
+                self.get(alpha.attribute()) == attribute && self.get(alpha.value()) == value
+            })
+            .unwrap_or(Alpha::NULL)
+    }
+
+    pub(super) fn hold_alpha(&mut self, attribute: Symbol<W>, value: Symbol<W>) -> Alpha<W> {
+        let mut alpha = self.find_alpha(attribute, value);
+        if alpha.is_null() {
+            alpha = self.allocate();
+            self.set(alpha.attribute(), attribute);
+            self.set(alpha.value(), value);
+            self.push(bucket(attribute, value), alpha);
+        }
+        self.add(alpha.uses(), 1);
+        alpha
+    }
+
+    pub(super) fn release_alpha(&mut self, alpha: Alpha<W>) {
+        if self.add(alpha.uses(), -1) {
+            let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
+            self.remove(bucket(attribute, value), alpha);
+            self.free(alpha);
+        }
+    }
+}

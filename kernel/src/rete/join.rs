@@ -1,0 +1,170 @@
+//! Activations: a token meets the elements of an identifier, or an element the waiting tokens.
+
+use core::cmp::Ordering;
+
+use super::{Node, NodeKind, Token};
+use crate::heap::Globals;
+use crate::{Agent, Clause, Element, Kind, Machine, Symbol, Word};
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Brings the network, and so the agenda, up to date with working memory.
+    #[inline(never)]
+    pub(crate) fn propagate(&mut self) {
+        while let Some(token) = self
+            .pop(Globals::pending())
+            .or_else(|| self.pop(Globals::undecided()))
+        {
+            self.enter(token);
+        }
+    }
+
+    fn enter(&mut self, token: Token<W>) {
+        let node = self.get(token.node());
+        let kind = self.node_kind(node);
+        if kind != NodeKind::CONJUNCTIVE {
+            let key = self.look_up(self.get(node.shape()), token, Element::NULL);
+            self.set(token.key(), key);
+            if W::INDEXED {
+                self.index_token(node, token);
+            }
+        }
+        self.push(node.tokens(), token);
+        if kind == NodeKind::MEMORY {
+            let mut joins = self.walk(node.children());
+            while let Some(join) = joins.next(self) {
+                self.join_from_left(join, token);
+            }
+            return;
+        }
+        if kind != NodeKind::CONJUNCTIVE {
+            self.join_from_left(node, token);
+        }
+        if kind != NodeKind::MEMORY_POSITIVE {
+            self.gate(node, token);
+        }
+    }
+
+    /// Whether nothing blocks a token of a negation.
+    pub(super) fn is_free(&self, node: Node<W>, token: Token<W>) -> bool {
+        if self.node_kind(node) == NodeKind::CONJUNCTIVE {
+            return self.get(token.blockers()).0 == W::ZERO;
+        }
+        let first = self.first(token.children());
+        first.is_none_or(|child| !self.get(child.node()).is_null())
+    }
+
+    /// Passes on a token of a negation if it is free, or takes back what it passed on before.
+    fn gate(&mut self, node: Node<W>, token: Token<W>) {
+        let free = self.is_free(node, token);
+        let inside = match self.node_kind(node) {
+            NodeKind::CONJUNCTIVE => self.get(node.subnetwork()),
+            _ => Node::NULL,
+        };
+        let mut children = self.walk(token.children());
+        while let Some(child) = children.next(self) {
+            if self.get(child.node()) != inside {
+                if free {
+                    return;
+                }
+                self.delete_tokens(child);
+            }
+        }
+        if free {
+            self.emit(node, token, Element::NULL);
+        }
+    }
+
+    /// Joins `token` with the elements of its identifier. A negative node needs one witness only.
+    pub(super) fn join_from_left(&mut self, join: Node<W>, token: Token<W>) {
+        let Some(id) = self.get(token.key()).as_identifier() else {
+            return;
+        };
+        let alpha = self.get(join.alpha());
+        let attribute = self.get(alpha.attribute());
+        let mut elements = self.walk(if W::INDEXED {
+            if self.get(alpha.elements()).0 == W::ZERO {
+                return;
+            }
+            self.narrowest_list(join, token, id)
+        } else {
+            id.elements()
+        });
+        while let Some(element) = elements.next(self) {
+            let found = self.get(element.attribute());
+            if found != attribute && (!attribute.is_null() || found == Symbol::proposal()) {
+                continue;
+            }
+            let value = self.get(alpha.value());
+            if (value.is_null() || value == self.get(element.value()))
+                && (!W::INDEXED || self.get(element.id()) == id)
+                && self.in_working_memory(element)
+                && self.passes(join, token, element)
+            {
+                if self.node_kind(join) == NodeKind::NEGATIVE {
+                    self.new_token(Node::NULL, token, element);
+                    return;
+                }
+                self.emit(join, token, element);
+            }
+        }
+    }
+
+    /// Joins a new element with the tokens that wait on its identifier.
+    #[inline(always)]
+    pub(super) fn join_from_right(&mut self, join: Node<W>, element: Element<W>) {
+        let memory = self.memory_of(join);
+        let id = self.get(element.id()).symbol();
+        let mut tokens = self.walk(Self::waiting(memory, id));
+        while let Some(token) = tokens.next(self) {
+            if self.get(token.key()) == id
+                && (!W::INDEXED || self.get(token.node()) == memory)
+                && self.passes(join, token, element)
+            {
+                if self.node_kind(join) != NodeKind::NEGATIVE {
+                    self.emit(join, token, element);
+                } else if self.is_free(join, token) {
+                    self.requeue(token);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn passes(&self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {
+        self.is_empty(join.clauses()) || self.passes_tests(join, token, element)
+    }
+
+    fn passes_tests(&self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {
+        self.iter(join.clauses()).all(|test| {
+            let left = self.resolve(self.get(test.id()), token, element);
+            let right = self.resolve(self.get(test.value()), token, element);
+            self.holds(test, left, right)
+        })
+    }
+
+    #[inline(always)]
+    fn holds(&self, test: Clause<W>, left: Symbol<W>, right: Symbol<W>) -> bool {
+        match self.get(test.kind()) {
+            Kind::EQUAL => left == right,
+            Kind::NOT_EQUAL => left != right,
+            Kind::SAME_TYPE => left.has_type_of(right),
+            Kind::ONE_OF => self
+                .iter(test.inner())
+                .any(|option| self.get(option.value()) == left),
+            relation => {
+                let order = if left.as_integer().is_some() && right.as_integer().is_some() {
+                    Some(left.cmp(&right))
+                } else {
+                    self.machine.compare([left, right])
+                };
+                let met = match order {
+                    Some(Ordering::Less) => Kind::LESS,
+                    Some(Ordering::Equal) => Kind::EQUAL,
+                    Some(Ordering::Greater) => Kind::GREATER,
+                    None => return false,
+                };
+                relation.0 & met.0 != 0
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The nodes of the beta network.
+
+use super::token::QUEUED;
+use super::{Alpha, Token};
+use crate::heap::{Count, Link};
+use crate::{Agent, Clause, Kind, Machine, Stored, Symbol, Word, clause};
+
+pub(super) const SIBLING: Link = Link::double(0, 8);
+pub(super) const SUCCESSOR: Link = Link::double(6, 9);
+pub(super) const HASHED: Link = Link::double(10, 11);
+pub(crate) const LISTED: Link = Link::single(6);
+
+code! {
+    /// What a node does.
+    NodeKind {
+        /// Stores tokens for the positive nodes below it. The top node is one.
+        MEMORY = 0,
+        /// A memory and its only positive node in one.
+        MEMORY_POSITIVE = 1,
+        /// Stores tokens, and passes on those that no element joins.
+        NEGATIVE = 2,
+        /// Joins the tokens of its parent with elements.
+        POSITIVE = 3,
+        /// Stores tokens, and passes on those for which its subnetwork has no match.
+        CONJUNCTIVE = 4,
+        /// Ends a subnetwork, and counts its matches for the conjunctive node.
+        PARTNER = 5,
+        /// Ends a rule.
+        PRODUCTION = 6,
+    }
+}
+
+const KIND_MASK: i16 = 7;
+
+impl NodeKind {
+    /// Whether a node of this kind has an alpha memory.
+    pub fn joins(self) -> bool {
+        (Self::MEMORY_POSITIVE..=Self::POSITIVE).contains(&self)
+    }
+}
+
+record! {
+    /// A node of the beta network.
+    pub Node {
+        /// The binding of the identifier that its tokens wait on, with the node's kind for a tag.
+        pub(super) shape: Symbol<W> = 1,
+        /// The node above.
+        pub parent: Node<W> = 2,
+        /// Of a node that joins: its alpha memory.
+        pub alpha: Alpha<W> = 5,
+        /// Of a conjunctive node: the first node of its subnetwork.
+        pub subnetwork: Node<W> = 5,
+        /// Of a partner: its conjunctive node.
+        pub owner: Node<W> = 5,
+        /// Of a conjunctive node: whether it lies in the subnetwork of another.
+        pub(super) nested: bool = 6,
+        /// Of a join: its place in the order of activation, highest first.
+        pub(super) serial: Count<W> = 12,
+        /// The number of children, unlinked ones included.
+        pub(super) fan_out: Count<W> = 13,
+        /// The key by which a rule that could share this node finds it.
+        pub(super) key: Count<W> = 14,
+    }
+    lists {
+        /// The nodes below, apart from those that are left-unlinked.
+        pub children: Node<W> = 3 by SIBLING,
+        /// The tokens stored here.
+        pub tokens: Token<W> = 4 by QUEUED,
+        /// The tests of a join, the conditions of a conjunctive node, or the actions of a rule.
+        pub clauses: Clause<W> = 7 by clause::NEXT,
+    }
+}
+
+code! {
+    /// The origin of a production, as far as the kernel cares.
+    ProductionKind {
+        /// A rule whose support follows from what it tests.
+        PLAIN = 0,
+        /// A rule with the `:i-support` flag.
+        I_SUPPORTED = 1,
+        /// A rule with the `:o-support` flag.
+        O_SUPPORTED = 2,
+        /// A justification that has yet to find its instantiation.
+        NEW_JUSTIFICATION = 3,
+        /// A justification, which matches once only.
+        JUSTIFICATION = 4,
+    }
+}
+
+record! {
+    /// A rule: the node at which its conditions end.
+    pub Production {
+        /// How many identifiers each firing makes.
+        pub new_identifiers: Count<W> = 4,
+        /// Where it came from.
+        pub kind: ProductionKind = 5,
+    }
+    lists {
+        /// Its actions.
+        pub actions: Clause<W> = 7 by clause::NEXT,
+    }
+}
+
+impl<W: Word> Production<W> {
+    /// The same record, seen as a node.
+    #[inline(always)]
+    pub fn node(self) -> Node<W> {
+        Node::from_word(self.0)
+    }
+}
+
+impl<W: Word> Node<W> {
+    /// The same record, which must be a production node, seen as a rule.
+    #[inline(always)]
+    pub fn production(self) -> Production<W> {
+        Production(self.0)
+    }
+}
+
+/// The word of a node that has this kind and whose tokens wait on the binding `id`.
+pub(super) fn shape<W: Word>(kind: NodeKind, id: Symbol<W>) -> Symbol<W> {
+    Symbol(id.0 & (!KIND_MASK).into() | kind.word())
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// What `node` does.
+    #[inline(always)]
+    pub fn node_kind(&self, node: Node<W>) -> NodeKind {
+        NodeKind(self.get(node.shape()).0.low() & KIND_MASK)
+    }
+
+    /// The node that stores the tokens which `node` joins.
+    #[inline(always)]
+    pub fn memory_of(&self, node: Node<W>) -> Node<W> {
+        if self.node_kind(node) == NodeKind::POSITIVE {
+            self.get(node.parent())
+        } else {
+            node
+        }
+    }
+
+    /// The binding of the identifier that the tokens of `memory` wait on.
+    pub fn awaited(&self, memory: Node<W>) -> Symbol<W> {
+        let untagged = self.get(memory.shape()).0 & (!KIND_MASK).into();
+        Symbol(untagged | Symbol::new_identifier(W::ZERO).0)
+    }
+
+    /// A copy of the condition that a negative or conjunctive node was built from.
+    pub(crate) fn negation_of(&mut self, node: Node<W>) -> Clause<W> {
+        let negation = if self.node_kind(node) == NodeKind::NEGATIVE {
+            let alpha = self.get(node.alpha());
+            let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
+            self.new_clause(Kind::NEGATIVE, self.awaited(node), attribute, value)
+        } else {
+            self.new_clause(Kind::CONJUNCTION, Symbol::NULL, Symbol::NULL, Symbol::NULL)
+        };
+        self.copy_clauses(node.clauses(), negation.inner());
+        negation
+    }
+}

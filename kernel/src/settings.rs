@@ -1,0 +1,100 @@
+//! What a host may choose about an agent, and the making of one in blank memory.
+
+use crate::heap::Globals;
+use crate::{Agent, Level, Machine, Word};
+
+/// In which states results become chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Learning {
+    /// In none.
+    Never,
+    /// In all.
+    Always,
+    /// In those that a rule has marked.
+    Only,
+    /// In those that no rule has marked.
+    Except,
+}
+
+/// How an indifferent choice is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// By the seeded generator.
+    Random,
+    /// The candidate that was proposed first.
+    First,
+    /// The candidate that was proposed last.
+    Last,
+}
+
+/// An agent's settings.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// In which states results become chunks.
+    pub learning: Learning,
+    /// Whether a state learns no chunks once a state below it has.
+    pub bottom_only: bool,
+    /// Whether backtracing includes the preferences that chose an operator.
+    pub add_osk: bool,
+    /// Whether a state with nothing proposed waits, without a substate.
+    pub wait_snc: bool,
+    /// How an indifferent choice is made.
+    pub selection: Selection,
+    /// The start of the random sequence. Zero counts as one.
+    pub seed: u16,
+    /// The most waves in a phase.
+    pub max_elaborations: i16,
+    /// The most states on the goal stack, up to [`Level::MAX_DEPTH`].
+    pub max_goal_depth: i16,
+}
+
+/// The bits of [`Globals::options`].
+pub(crate) mod option {
+    pub const LEARN_IN_UNMARKED: i16 = 1;
+    pub const LEARN_IN_MARKED: i16 = 2;
+    pub const BOTTOM_ONLY: i16 = 4;
+    pub const ADD_OSK: i16 = 8;
+    pub const WAIT_SNC: i16 = 16;
+    pub const SELECT_FIRST: i16 = 32;
+    pub const SELECT_LAST: i16 = 64;
+}
+
+impl Settings {
+    fn options(&self) -> i16 {
+        use Learning::{Always, Except, Only};
+        [
+            (
+                matches!(self.learning, Always | Except),
+                option::LEARN_IN_UNMARKED,
+            ),
+            (
+                matches!(self.learning, Always | Only),
+                option::LEARN_IN_MARKED,
+            ),
+            (self.bottom_only, option::BOTTOM_ONLY),
+            (self.add_osk, option::ADD_OSK),
+            (self.wait_snc, option::WAIT_SNC),
+            (self.selection == Selection::First, option::SELECT_FIRST),
+            (self.selection == Selection::Last, option::SELECT_LAST),
+        ]
+        .iter()
+        .filter_map(|&(chosen, bit)| chosen.then_some(bit))
+        .sum()
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Makes an agent with no rules and no state, in zeroed memory that ends at `floor`.
+    pub fn format(&mut self, floor: W, settings: &Settings) {
+        self.format_heap(floor);
+        self.set(Globals::options(), settings.options());
+        self.set(Globals::random(), settings.seed.max(1).cast_signed());
+        self.set(Globals::max_elaborations(), settings.max_elaborations);
+        let depth = settings.max_goal_depth.clamp(1, Level::MAX_DEPTH);
+        self.set(Globals::max_level(), Level::at_depth(depth));
+        self.set(Globals::cut(), Level::UNKNOWN);
+        let root = self.allocate();
+        self.set(Globals::root(), root);
+        self.add_top_node(root);
+    }
+}

@@ -1,0 +1,178 @@
+//! Symbols, and the operands that stand for them in rules. The low bits of a word tell which.
+//!
+//! | Low bits | Meaning |
+//! |---|---|
+//! | `1` | an integer |
+//! | `10` | a float, which only the machine understands |
+//! | `000`, negative | an identifier: the address of its record |
+//! | `000`, positive | a symbolic constant, by number |
+//! | `ff100` | a binding: field `ff` of the element so many conditions back |
+//! | `00100` | a new identifier of this firing, by number |
+
+use crate::{Identifier, Stored, Word};
+
+/// A value in working memory, or an operand of a [`Clause`](crate::Clause).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol<W>(pub W);
+
+/// A part of an element. The number is that of its word in the record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    /// The attribute.
+    Attribute = 1,
+    /// The value.
+    Value = 2,
+    /// The identifier.
+    Id = 3,
+}
+
+/// What one more condition adds to a binding.
+pub(crate) const DEPTH_STEP: i16 = 32;
+const TAG_MASK: i16 = 7;
+const VARIABLE_TAG: i16 = 4;
+
+macro_rules! reserved {
+    ($($number:literal $constant:ident $name:literal,)*) => {
+        impl<W: Word> Symbol<W> {
+            /// The names of the symbolic constants that the kernel knows, from number 1 on.
+            /// Those with a line break are its own, and no rule can spell them by accident.
+            pub const RESERVED: &[&str] = &[$($name),*];
+
+            $(
+                #[doc = concat!("The symbolic constant number ", $number, ".")]
+                #[inline(always)]
+                pub fn $constant() -> Self {
+                    Self(W::from(8 * $number))
+                }
+            )*
+        }
+    };
+}
+
+reserved! {
+    1 operator "operator",
+    2 proposal "\n\0operator +",
+    3 goal "\n\0goal",
+    4 name "name",
+    5 state "state",
+    6 superstate "superstate",
+    7 nil "nil",
+    8 state_type "type",
+    9 io "io",
+    10 input_link "input-link",
+    11 output_link "output-link",
+    12 impasse "impasse",
+    13 attribute "attribute",
+    14 choices "choices",
+    15 none "none",
+    16 multiple "multiple",
+    17 quiescence "quiescence",
+    18 t "t",
+    19 item "item",
+    20 item_count "item-count",
+    21 no_change "no-change",
+    22 tie "tie",
+    23 conflict "conflict",
+    24 constraint_failure "constraint-failure",
+}
+
+impl<W: Word> Symbol<W> {
+    /// No symbol. In a condition it matches anything.
+    pub const NULL: Self = Self(W::ZERO);
+
+    /// Symbolic constant number `number`, from 1.
+    pub fn constant(number: W) -> Self {
+        Self(number << 3)
+    }
+
+    /// An integer, unless it is out of range.
+    #[inline(always)]
+    pub fn integer(value: W) -> Option<Self> {
+        let doubled = value << 1;
+        ((doubled < W::ZERO) == (value < W::ZERO)).then_some(Self(doubled | 1.into()))
+    }
+
+    /// The operand for `field` of the element that matched `depth` conditions back.
+    #[inline(always)]
+    pub fn binding(depth: W, field: Field) -> Self {
+        Self((depth << 5).offset(8 * field as i16 + VARIABLE_TAG))
+    }
+
+    /// The operand for a firing's new identifier number `number`, from 0.
+    #[inline(always)]
+    pub fn new_identifier(number: W) -> Self {
+        Self((number << 5).offset(VARIABLE_TAG))
+    }
+
+    /// Whether this is [`Symbol::NULL`].
+    #[inline(always)]
+    pub fn is_null(self) -> bool {
+        self == Self::NULL
+    }
+
+    /// The integer that this is.
+    #[inline(always)]
+    pub fn as_integer(self) -> Option<W> {
+        (self.0.low() & 1 != 0).then_some(self.0 >> 1)
+    }
+
+    /// Whether this is an integer or a float.
+    pub fn is_number(self) -> bool {
+        matches!(self.type_tag(), 1 | 2)
+    }
+
+    /// The identifier that this is.
+    #[inline(always)]
+    pub fn as_identifier(self) -> Option<Identifier<W>> {
+        let other_tags = if W::NUMERIC { 3 } else { 1 };
+        (self.0 < W::ZERO && self.0.low() & other_tags == 0).then(|| Identifier::from_word(self.0))
+    }
+
+    /// Whether this operand is a binding or a new identifier.
+    #[inline(always)]
+    pub fn is_variable(self) -> bool {
+        self.0.low() & TAG_MASK == VARIABLE_TAG
+    }
+
+    /// Whether this operand is a new identifier.
+    #[inline(always)]
+    pub fn is_new_identifier(self) -> bool {
+        self.0.low() & (DEPTH_STEP - 1) == VARIABLE_TAG
+    }
+
+    /// The depth of a binding, or the number of a new identifier.
+    pub fn depth(self) -> W {
+        self.0 >> 5
+    }
+
+    /// The [`Field`] of a binding, as a distance from the start of an element.
+    #[inline(always)]
+    pub fn field_offset(self) -> i16 {
+        i16::from((self.0.low() as u8 >> 2) & 6)
+    }
+
+    pub(crate) fn has_type_of(self, other: Self) -> bool {
+        self.type_tag() == other.type_tag()
+    }
+
+    fn type_tag(self) -> i16 {
+        match self.0.low() & 3 {
+            1 | 3 => 1,
+            2 if W::NUMERIC => 2,
+            _ if self.0 < W::ZERO => 3,
+            _ => 0,
+        }
+    }
+}
+
+impl<W: Word> Stored<W> for Symbol<W> {
+    #[inline(always)]
+    fn from_word(word: W) -> Self {
+        Self(word)
+    }
+
+    #[inline(always)]
+    fn word(self) -> W {
+        self.0
+    }
+}

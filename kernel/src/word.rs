@@ -1,0 +1,124 @@
+//! The two configurations: 16-bit words for the brick, 64-bit words for the host.
+
+use core::fmt::Debug;
+use core::hash::Hash;
+use core::ops::{BitAnd, BitOr, Shl, Shr};
+
+use crate::brick;
+
+/// The unit of memory, and the configuration that goes with its width.
+///
+/// Addresses are negative words, and neighbouring words lie two apart.
+pub trait Word:
+    Copy
+    + Debug
+    + Hash
+    + Ord
+    + From<i16>
+    + Into<i64>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// The word that is no address and no symbol.
+    const ZERO: Self;
+    /// The address just above the kernel's memory.
+    const TOP: Self;
+    /// Whether lists have back links, memories are hashed and joins are unlinked. All of these
+    /// pay only when lists are long. They change neither what happens nor its order.
+    const INDEXED: bool;
+    /// The words in a cell. Every record takes one cell.
+    const CELL_WORDS: i16 = if Self::INDEXED { 16 } else { 8 };
+    /// The words that the hash tables take together, as a distance between addresses.
+    const TABLES: Self;
+    /// Whether the [`Machine`](crate::Machine) adds floats and numeric preferences.
+    const NUMERIC: bool;
+
+    /// The low bits of `value`.
+    fn truncate(value: i64) -> Self;
+    /// The low 16 bits.
+    fn low(self) -> i16;
+    /// The wrapping sum.
+    fn plus(self, other: Self) -> Self;
+    /// The wrapping difference.
+    fn minus(self, other: Self) -> Self;
+    /// The wrapping product.
+    fn times(self, other: Self) -> Self;
+    /// The quotient, rounded toward zero, unless `other` is zero.
+    fn over(self, other: Self) -> Option<Self>;
+    /// Where in hash table number `table` a key belongs, as a distance from the first table.
+    fn bucket(table: i16, key: [Self; 3]) -> Self;
+
+    /// The wrapping sum with a small number.
+    #[inline(always)]
+    fn offset(self, distance: i16) -> Self {
+        self.plus(distance.into())
+    }
+}
+
+macro_rules! arithmetic {
+    () => {
+        const ZERO: Self = 0;
+
+        #[inline(always)]
+        fn truncate(value: i64) -> Self {
+            value as Self
+        }
+        #[inline(always)]
+        fn low(self) -> i16 {
+            i64::from(self) as i16
+        }
+        #[inline(always)]
+        fn plus(self, other: Self) -> Self {
+            self.wrapping_add(other)
+        }
+        #[inline(always)]
+        fn minus(self, other: Self) -> Self {
+            self.wrapping_sub(other)
+        }
+        #[inline(always)]
+        fn times(self, other: Self) -> Self {
+            self.wrapping_mul(other)
+        }
+        #[inline(always)]
+        fn over(self, other: Self) -> Option<Self> {
+            self.checked_div(other)
+        }
+    };
+}
+
+impl Word for i16 {
+    const TOP: Self = brick::TOP.cast_signed();
+    const INDEXED: bool = false;
+    const TABLES: Self = 2 * 32;
+    const NUMERIC: bool = false;
+    arithmetic!();
+
+    /// There is one table, of 32 buckets, and the sum's low byte picks one.
+    #[inline(always)]
+    fn bucket(_table: i16, [a, b, c]: [Self; 3]) -> Self {
+        Self::from((a.plus(b).plus(c) as u8 >> 2) & 0x3e)
+    }
+}
+
+const BUCKET_BITS: u32 = 17;
+
+impl Word for i64 {
+    const TOP: Self = 0;
+    const INDEXED: bool = true;
+    const TABLES: Self = (2 * crate::heap::TABLE_COUNT as i64) << BUCKET_BITS;
+    const NUMERIC: bool = true;
+    arithmetic!();
+
+    /// The last part of the key is hardly mixed, so that a counter walks along the table and
+    /// stays in the processor's cache.
+    #[inline(always)]
+    fn bucket(table: i16, [a, b, c]: [Self; 3]) -> Self {
+        let mixed = (a.times(0x2545_f491_4f6c_dd1d))
+            .plus(b.times(0x5851_f42d_4c95_7f2d))
+            .plus((c >> 16).times(0x1405_7b7e_f767_814f));
+        let index = (mixed >> (64 - BUCKET_BITS)).plus((c >> 1) ^ (c >> 5));
+        2 * ((Self::from(table) << BUCKET_BITS) | (index & ((1 << BUCKET_BITS) - 1)))
+    }
+}
