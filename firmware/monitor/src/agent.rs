@@ -1,0 +1,181 @@
+//! The kernel's machine: its memory, its events, its faults and its stopwatch.
+//!
+//! Emulators find the timed span by the names `call_kernel`, `make_room`, `fail` and
+//! `end_decision`, so those functions are never inlined.
+
+use crate::frame::BUSY;
+use crate::link::{self, link};
+use crate::protocol::{Status, Summary};
+use crate::{Board, globals, robot};
+use core::cell::Cell;
+use core::marker::PhantomData;
+use soarlet_kernel::{Agent, Event, Fault, Machine};
+
+globals! {
+    /// The identifier, attribute and value for [`Call::AddInput`] and [`Call::RemoveInput`].
+    pub static ELEMENT: [Cell<i16>; 3] = [const { Cell::new(0) }; 3];
+    static STATUS: Cell<Status> = Cell::new(Status::READY);
+    /// The time in the kernel since the last summary.
+    static TICKS: Cell<u32> = Cell::new(0);
+    /// The host is waiting for this decision's events and summary.
+    static REPORTING: Cell<bool> = Cell::new(false);
+}
+
+/// The kernel's timed entry points.
+#[derive(Clone, Copy)]
+pub enum Call {
+    Initialize,
+    AddInput,
+    RemoveInput,
+    Decide,
+}
+
+struct Ram<B>(PhantomData<B>);
+
+impl<B: Board> Machine for Ram<B> {
+    type Word = i16;
+
+    #[inline(always)]
+    fn load(&self, address: i16) -> i16 {
+        load(address as u16) as i16
+    }
+
+    #[inline(always)]
+    fn store(&mut self, address: i16, word: i16) {
+        store(address as u16, word as u16);
+    }
+
+    #[inline(never)]
+    fn report(&mut self, event: Event, word: i16) {
+        if robot::drives_motors() {
+            robot::note(event, word);
+        }
+        if REPORTING.get() {
+            if !link::has_room(3) {
+                make_room::<B>();
+            }
+            link::put_event(event as u8, word as u16);
+        }
+    }
+
+    #[inline(always)]
+    fn fault(&mut self, fault: Fault) -> ! {
+        fail::<B>(fault as u8)
+    }
+}
+
+fn kernel<B: Board>() -> Agent<Ram<B>> {
+    Agent::new(Ram(PhantomData))
+}
+
+#[allow(unsafe_code)]
+#[inline(always)]
+pub fn load(address: u16) -> u16 {
+    // SAFETY: addresses come from the host or from its image, and it keeps them within the heap.
+    unsafe { core::ptr::with_exposed_provenance::<u16>(address.into()).read() }
+}
+
+#[allow(unsafe_code)]
+#[inline(always)]
+pub fn store(address: u16, word: u16) {
+    // SAFETY: as for `load`. Nothing else lives in the heap.
+    unsafe { core::ptr::with_exposed_provenance_mut::<u16>(address.into()).write(word) }
+}
+
+pub fn status() -> Status {
+    STATUS.get()
+}
+
+pub fn input_link<B: Board>() -> i16 {
+    kernel::<B>().input_link()
+}
+
+/// Prepares for a new image.
+pub fn replace() {
+    STATUS.set(Status::READY);
+    forget_ticks();
+}
+
+/// Drops what is left of an unfinished decision's report.
+pub fn forget_ticks() {
+    TICKS.set(0);
+    REPORTING.set(false);
+}
+
+/// Calls the kernel against the timer, unless a fault has left its memory unsound.
+#[inline(never)]
+pub fn call<B: Board>(call: Call) {
+    if status().fault().is_none() {
+        B::start_timer();
+        let status = call_kernel::<B>(call);
+        count(B::stop_timer());
+        STATUS.set(status);
+    }
+}
+
+#[inline(never)]
+fn call_kernel<B: Board>(call: Call) -> Status {
+    let mut kernel = kernel::<B>();
+    let [id, attribute, value] = &*ELEMENT;
+    match call {
+        Call::Decide if kernel.decide() => {}
+        Call::Decide => return Status::HALTED,
+        Call::AddInput => drop(kernel.add_input(id.get(), attribute.get(), value.get())),
+        Call::RemoveInput => kernel.remove_input(id.get(), attribute.get(), value.get()),
+        Call::Initialize => kernel.initialize(),
+    }
+    Status::READY
+}
+
+#[inline(never)]
+fn count(ticks: u32) {
+    TICKS.set(TICKS.get().wrapping_add(ticks));
+}
+
+/// Runs a decision and reports it.
+pub fn decide_for_host<B: Board>() {
+    B::send(BUSY);
+    REPORTING.set(true);
+    robot::decide::<B>();
+    end_decision::<B>();
+}
+
+/// Sends the events so far, in the middle of a decision and off its clock.
+#[inline(never)]
+fn make_room<B: Board>() {
+    count(B::stop_timer());
+    link::exchange::<B>();
+    B::start_timer();
+}
+
+#[inline(never)]
+fn end_decision<B: Board>() {
+    let mut summary = Summary {
+        status: status(),
+        ticks: TICKS.get(),
+        heap_bytes: 0,
+        checksum: 0,
+    };
+    if summary.status.fault().is_none() {
+        summary.heap_bytes = kernel::<B>().heap_bytes() as u16;
+        summary.checksum = kernel::<B>().checksum() as u16;
+    }
+    forget_ticks();
+    summary.emit(&mut link::<B>());
+}
+
+#[inline(never)]
+fn fail<B: Board>(code: u8) -> ! {
+    count(B::stop_timer());
+    STATUS.set(Status::faulted(code));
+    robot::stop::<B>();
+    if REPORTING.get() {
+        end_decision::<B>();
+    }
+    B::restart()
+}
+
+/// Stops the agent on fault 0. A board calls it in place of a panic.
+pub fn abort<B: Board>() -> ! {
+    fail::<B>(0)
+}

@@ -1,0 +1,117 @@
+//! The LEGO RCX as a board for the monitor.
+//!
+//! Interrupts stay masked except while the chip sleeps or the kernel runs, so no driver races with
+//! its own handler. Register names are those of the H8/3297 series hardware manual.
+
+#![no_std]
+
+mod adc;
+mod chip;
+mod keys;
+mod lcd;
+mod loader;
+mod power;
+mod serial;
+mod timer;
+
+use soarlet_monitor::{Board, Key, Show};
+
+/// The motor latch also answers at f000-fb7f, but that is where code lives.
+const MOTOR_LATCH: u16 = 0xff80;
+
+struct Rcx;
+
+impl Board for Rcx {
+    const CYCLES_PER_TICK: u8 = timer::STATES_PER_TICK;
+
+    fn send(byte: u8) {
+        serial::send(byte);
+    }
+
+    fn receive(wait: bool) -> Option<u8> {
+        let byte = serial::receive(wait)?;
+        loader::overhear(byte);
+        Some(byte)
+    }
+
+    #[inline(always)]
+    fn start_timer() {
+        timer::start();
+    }
+
+    #[inline(always)]
+    fn stop_timer() -> u32 {
+        timer::stop()
+    }
+
+    #[inline(never)]
+    fn restart() -> ! {
+        chip::empty_stack();
+        soarlet_monitor::run::<Self>()
+    }
+
+    fn battery() -> u16 {
+        adc::convert(adc::BATTERY)
+    }
+
+    fn sensor(port: u8) -> u16 {
+        adc::sensor(port)
+    }
+
+    fn power_sensors(ports: u8) {
+        adc::power_sensors(ports);
+    }
+
+    fn drive(latch: u8) {
+        chip::write(MOTOR_LATCH, latch);
+    }
+
+    fn show(what: Show) {
+        lcd::show(what);
+    }
+
+    fn key() -> Option<Key> {
+        keys::take()
+    }
+
+    fn await_release() {
+        keys::await_release();
+    }
+
+    fn power_off() {
+        lcd::blank();
+        power::stand_by();
+        start_devices();
+        keys::await_release();
+    }
+}
+
+/// At entry, and after standby, which resets the on-chip units.
+#[inline(never)]
+fn start_devices() {
+    power::init();
+    timer::init();
+    serial::init();
+}
+
+/// The start-up code comes here with interrupts masked, the motors off and statics cleared.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "C" fn firmware_main() -> ! {
+    start_devices();
+    lcd::show(Show::Stopped);
+    Rcx::restart()
+}
+
+/// Every panic is compiled to a call of this.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "C" fn firmware_abort() -> ! {
+    soarlet_monitor::abort::<Rcx>()
+}
+
+#[cfg(target_os = "none")]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    firmware_abort()
+}
