@@ -1,0 +1,56 @@
+//! A firmware file for the RCX.
+
+use crate::Error;
+use soarlet_elf::Machine;
+use soarlet_tower::Image;
+
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+/// Where the ROM's loader puts any image.
+const LOAD_ADDRESS: u32 = 0x8000;
+
+/// An image to download, with what its file tells of it.
+#[derive(Clone, Debug)]
+pub struct Firmware {
+    image: Image,
+    /// Only for an ELF file of soarlet's firmware.
+    ours: Option<soarlet_elf::Firmware>,
+}
+
+impl Firmware {
+    /// Reads an ELF file or S-records, and checks that the ROM would accept the image.
+    pub fn parse(file: &[u8]) -> Result<Self, Error> {
+        if !file.starts_with(ELF_MAGIC) {
+            let image = Image::from_srec(file)?;
+            return Ok(Self { image, ours: None });
+        }
+        let elf = soarlet_elf::Firmware::parse(file).map_err(|e| Error::Firmware(e.to_string()))?;
+        if elf.machine != Machine::H8 || elf.load_address != LOAD_ADDRESS {
+            let problem = "firmware for the RCX is H8/300 code, linked to load at 8000";
+            return Err(Error::Firmware(problem.to_owned()));
+        }
+        let entry = elf
+            .entry
+            .try_into()
+            .or(Err(soarlet_tower::ImageError::Entry(elf.entry)))?;
+        Ok(Self {
+            image: Image::new(elf.image.clone(), entry)?,
+            ours: Some(elf),
+        })
+    }
+
+    /// What the ROM is given.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    /// The build id, which only an ELF file of soarlet's firmware has.
+    pub fn build_id(&self) -> Option<u32> {
+        self.ours.as_ref().map(|elf| elf.build_id)
+    }
+
+    /// The address, size and name of each function.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = (u16, u16, String)> {
+        let functions = self.ours.iter().flat_map(|elf| elf.functions());
+        functions.map(|it| (it.address as u16, it.size as u16, it.name.clone()))
+    }
+}

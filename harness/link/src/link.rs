@@ -1,0 +1,238 @@
+//! The monitor's commands.
+
+use crate::channel::{Channel, DEAD};
+use crate::{Error, Port, Wiring};
+use soarlet_kernel::{Event, Fault, brick};
+use soarlet_monitor::protocol::{self, Group, SUMMARY, Sink, Source, Status, Summary, opcode};
+use std::time::Duration;
+
+/// With this many decisions queued, every frame is full.
+pub const LOOKAHEAD: usize = 32;
+/// Far more than a heap of 16-bit addresses can give in one decision.
+const MOST_EVENTS: usize = 1 << 20;
+
+/// What firmware says of itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Identity {
+    /// Tells one build from another.
+    pub build_id: u32,
+    /// The lowest address that the heap may use.
+    pub floor: u16,
+    /// The battery's voltage, or 0 on a board without one.
+    pub millivolts: u16,
+    /// Whether the Run key will start an agent.
+    pub deployed: bool,
+    /// The fault that stopped the agent.
+    pub fault: Option<Fault>,
+    cycles_per_tick: u8,
+}
+
+/// A call of the kernel in a decision's input phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// Starts the agent again, keeping its chunks.
+    Initialize,
+    /// Adds the element with this identifier, attribute and value.
+    Add([i16; 3]),
+    /// Removes it.
+    Remove([i16; 3]),
+}
+
+/// Why a decision was the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// A halt or an interrupt: the events tell which.
+    Halt,
+    /// One of the kernel's limits.
+    Fault(Fault),
+}
+
+/// The firmware's report of one decision.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    /// What the kernel reported.
+    pub events: Vec<(Event, i16)>,
+    /// Whether it ended the run.
+    pub end: Option<End>,
+    /// The kernel's work on it and on its inputs, by the chip's own timer.
+    pub cycles: u64,
+    /// The heap in use afterwards, or 0 after a fault.
+    pub heap_bytes: u16,
+    /// The heap's checksum, or 0 after a fault.
+    pub checksum: u16,
+}
+
+/// Firmware that answers.
+pub struct Link<P> {
+    channel: Channel<P>,
+    identity: Identity,
+    queued: usize,
+}
+
+/// Resets the firmware's end of a channel, and reads who it is.
+pub(crate) fn greet(channel: &mut Channel<impl Port>, dead: Duration) -> Result<Identity, Error> {
+    channel.reset(dead)?;
+    let identity = protocol::Identity::parse(channel)?.ok_or(Error::Version)?;
+    Ok(Identity {
+        build_id: identity.build_id,
+        floor: identity.floor,
+        millivolts: (u32::from(identity.battery) * 43988 / 1560) as u16,
+        deployed: identity.deployed,
+        fault: identity.status.fault().and_then(Fault::from_code),
+        cycles_per_tick: identity.cycles_per_tick,
+    })
+}
+
+impl<P: Port> Link<P> {
+    /// Greets the firmware that is running, whatever its build. It drops any work in hand.
+    pub fn open(port: P) -> Result<Self, Error> {
+        let mut channel = Channel::new(port);
+        let identity = greet(&mut channel, DEAD)?;
+        Ok(Self::greeted(channel, identity))
+    }
+
+    pub(crate) fn greeted(channel: Channel<P>, identity: Identity) -> Self {
+        Self {
+            channel,
+            identity,
+            queued: 0,
+        }
+    }
+
+    /// What the firmware said when it was last greeted.
+    pub fn identity(&self) -> Identity {
+        self.identity
+    }
+
+    /// The port.
+    pub fn port(&self) -> &P {
+        &self.channel.port
+    }
+
+    /// The port, to reach an emulator beneath it.
+    pub fn port_mut(&mut self) -> &mut P {
+        &mut self.channel.port
+    }
+
+    /// Gives the port back.
+    pub fn into_port(self) -> P {
+        self.channel.port
+    }
+
+    /// Greets the firmware again. That drops the queue, and stops the agent and the motors.
+    pub fn reset(&mut self) -> Result<(), Error> {
+        self.queued = 0;
+        self.identity = greet(&mut self.channel, DEAD)?;
+        Ok(())
+    }
+
+    /// Replaces the agent with an image whose words start at `start`. The motors are off, and stay
+    /// so until [`Link::wire`].
+    pub fn load(&mut self, start: u16, words: &[i16]) -> Result<(), Error> {
+        let floor = self.identity.floor;
+        let groups = words.chunks(Group::WORDS);
+        let end = usize::from(start) + groups.len() * Group::WORDS * 2;
+        if start < floor || end > brick::TOP.into() {
+            return Err(Error::OutsideHeap { start, floor });
+        }
+        self.reset()?;
+        self.command(opcode::LOAD, &[start, groups.len() as u16]);
+        for group in groups {
+            let word = |index| group.get(index).map_or(0, |&word: &i16| word as u16);
+            Group::emit(&std::array::from_fn(word), &mut self.channel);
+        }
+        self.channel.flush()
+    }
+
+    /// Connects the loaded agent to sensors, motors and the Run key, as its flags say.
+    pub fn wire(&mut self, wiring: &Wiring) -> Result<(), Error> {
+        self.command(opcode::WIRE, &[]);
+        wiring.emit(&mut self.channel);
+        self.channel.flush()
+    }
+
+    /// Queues a decision with its inputs. Nothing is sent before [`Link::next_decision`].
+    pub fn queue(&mut self, inputs: &[Input]) {
+        for input in inputs {
+            match *input {
+                Input::Initialize => self.command(opcode::INITIALIZE, &[]),
+                Input::Add(element) => self.command(opcode::ADD, &element.map(|w| w as u16)),
+                Input::Remove(element) => self.command(opcode::REMOVE, &element.map(|w| w as u16)),
+            }
+        }
+        self.command(opcode::DECIDE, &[]);
+        self.queued += 1;
+    }
+
+    /// The decisions queued whose reports have not been taken.
+    pub fn queued(&self) -> usize {
+        self.queued
+    }
+
+    /// The report of the oldest queued decision. With none queued, it runs one without inputs.
+    pub fn next_decision(&mut self) -> Result<Decision, Error> {
+        if self.queued == 0 {
+            self.queue(&[]);
+        }
+        let mut events = Vec::new();
+        let summary = loop {
+            let code = self.channel.take()?;
+            if code & SUMMARY != 0 {
+                break Summary::parse(code, &mut self.channel)?;
+            }
+            if events.len() == MOST_EVENTS {
+                return Err(Error::Protocol("a decision's events do not end"));
+            }
+            let event = Event::from_code(code).ok_or(Error::Protocol("an unknown event"))?;
+            events.push((event, self.channel.take_word()? as i16));
+        };
+        self.queued -= 1;
+        let end = match summary.status.fault() {
+            Some(code) => Some(End::Fault(Fault::from_code(code).ok_or(Error::Aborted)?)),
+            None => (summary.status == Status::HALTED).then_some(End::Halt),
+        };
+        Ok(Decision {
+            events,
+            end,
+            cycles: u64::from(summary.ticks) * u64::from(self.identity.cycles_per_tick),
+            heap_bytes: summary.heap_bytes,
+            checksum: summary.checksum,
+        })
+    }
+
+    /// Reads `count` words from the even address `start`. It drops any queued decisions.
+    pub fn read(&mut self, start: u16, count: usize) -> Result<Vec<i16>, Error> {
+        let floor = self.identity.floor;
+        if start < floor || count > usize::from(brick::TOP.saturating_sub(start) / 2) {
+            return Err(Error::OutsideHeap { start, floor });
+        }
+        self.ask(opcode::READ, &[start, count as u16])?;
+        let words = (0..count).map(|_| Ok(self.channel.take_word()? as i16));
+        words.collect()
+    }
+
+    /// Reads the three sensors, each from 0 to 1023. It drops any queued decisions.
+    pub fn sense(&mut self) -> Result<[u16; 3], Error> {
+        self.ask(opcode::SENSE, &[])?;
+        let channel = &mut self.channel;
+        Ok([
+            channel.take_word()?,
+            channel.take_word()?,
+            channel.take_word()?,
+        ])
+    }
+
+    /// Sends a command whose answer will be the next to come.
+    fn ask(&mut self, opcode: u8, words: &[u16]) -> Result<(), Error> {
+        if self.queued > 0 {
+            self.reset()?;
+        }
+        self.command(opcode, words);
+        Ok(())
+    }
+
+    fn command(&mut self, opcode: u8, words: &[u16]) {
+        self.channel.put(opcode);
+        words.iter().for_each(|&word| self.channel.put_word(word));
+    }
+}
