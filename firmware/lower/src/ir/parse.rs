@@ -79,9 +79,12 @@ impl<'a> Parser<'a> {
 
     pub fn skip_hints(&mut self) {
         while matches!(self.tokens.look(0), Token::Word(word) if HINTS.contains(&word)) {
-            if self.tokens.next() == Token::Word("align") {
+            let hint = self.tokens.next();
+            // A parenthesis after one of these holds the operands of a constant expression.
+            let is_flag = matches!(hint, Token::Word("inbounds" | "nsw" | "nusw" | "nuw"));
+            if hint == Token::Word("align") {
                 self.tokens.next();
-            } else if self.tokens.eat(Token::Mark('(')) {
+            } else if !is_flag && self.tokens.eat(Token::Mark('(')) {
                 let mut depth = 1;
                 while depth > 0 && self.tokens.look(0) != Token::EndOfLine {
                     match self.tokens.next() {
