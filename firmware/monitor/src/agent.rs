@@ -4,16 +4,24 @@
 //! `end_decision`, so those functions are never inlined.
 
 use crate::frame::BUSY;
-use crate::link::{self, link};
-use crate::protocol::{Status, Summary};
+use crate::link::link;
+use crate::protocol::{Sink, Status, Summary};
 use crate::{Board, globals, robot};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use soarlet_kernel::{Agent, Event, Fault, Machine};
 
+/// So many events can be noted without stopping the timer.
+const MOST_NOTED: usize = 16;
+
 globals! {
     /// The identifier, attribute and value for [`Call::AddInput`] and [`Call::RemoveInput`].
     pub static ELEMENT: [Cell<i16>; 3] = [const { Cell::new(0) }; 3];
+    /// The events that wait to be passed on. Noting one is part of the kernel's time, so it is kept
+    /// to two stores.
+    static EVENTS: [(Cell<Event>, Cell<i16>); MOST_NOTED] =
+        [const { (Cell::new(Event::Name), Cell::new(0)) }; MOST_NOTED];
+    static NOTED: Cell<usize> = Cell::new(0);
     static STATUS: Cell<Status> = Cell::new(Status::READY);
     /// The time in the kernel since the last summary.
     static TICKS: Cell<u32> = Cell::new(0);
@@ -47,14 +55,13 @@ impl<B: Board> Machine for Ram<B> {
 
     #[inline(never)]
     fn report(&mut self, event: Event, word: i16) {
-        if robot::drives_motors() {
-            robot::note(event, word);
-        }
-        if REPORTING.get() {
-            if !link::has_room(3) {
-                make_room::<B>();
-            }
-            link::put_event(event as u8, word as u16);
+        let noted = NOTED.get();
+        let slot = &EVENTS[noted % MOST_NOTED];
+        slot.0.set(event);
+        slot.1.set(word);
+        NOTED.set(noted + 1);
+        if noted + 1 == MOST_NOTED {
+            make_room::<B>();
         }
     }
 
@@ -93,13 +100,19 @@ pub fn input_link<B: Board>() -> i16 {
 /// Prepares for a new image.
 pub fn replace() {
     STATUS.set(Status::READY);
-    forget_ticks();
+    forget_report();
 }
 
 /// Drops what is left of an unfinished decision's report.
-pub fn forget_ticks() {
+pub fn forget_report() {
+    NOTED.set(0);
     TICKS.set(0);
     REPORTING.set(false);
+}
+
+/// Whether the kernel is in the middle of a decision for the host.
+pub fn is_reporting() -> bool {
+    REPORTING.get()
 }
 
 /// Calls the kernel against the timer, unless a fault has left its memory unsound.
@@ -132,6 +145,22 @@ fn count(ticks: u32) {
     TICKS.set(TICKS.get().wrapping_add(ticks));
 }
 
+/// Gives the noted events to the motors and the host, if the stack has held so far.
+#[inline(never)]
+pub fn pass_on_events<B: Board>() {
+    if B::stack_overran() {
+        NOTED.set(0);
+        give_up::<B>(Status::STACK_OVERRUN);
+    }
+    for (event, word) in EVENTS.iter().take(NOTED.replace(0)) {
+        robot::note(event.get(), word.get());
+        if REPORTING.get() {
+            link::<B>().put(event.get() as u8);
+            link::<B>().put_word(word.get() as u16);
+        }
+    }
+}
+
 /// Runs a decision and reports it.
 pub fn decide_for_host<B: Board>() {
     B::send(BUSY);
@@ -140,11 +169,11 @@ pub fn decide_for_host<B: Board>() {
     end_decision::<B>();
 }
 
-/// Sends the events so far, in the middle of a decision and off its clock.
+/// Passes on the events so far, in the middle of a decision and off its clock.
 #[inline(never)]
 fn make_room<B: Board>() {
     count(B::stop_timer());
-    link::exchange::<B>();
+    pass_on_events::<B>();
     B::start_timer();
 }
 
@@ -160,22 +189,32 @@ fn end_decision<B: Board>() {
         summary.heap_bytes = kernel::<B>().heap_bytes() as u16;
         summary.checksum = kernel::<B>().checksum() as u16;
     }
-    forget_ticks();
+    forget_report();
     summary.emit(&mut link::<B>());
 }
 
 #[inline(never)]
 fn fail<B: Board>(code: u8) -> ! {
     count(B::stop_timer());
-    STATUS.set(Status::faulted(code));
-    robot::stop::<B>();
-    if REPORTING.get() {
-        end_decision::<B>();
-    }
+    give_up::<B>(Status::faulted(code))
+}
+
+/// Leaves the kernel for good. [`conclude`] does the rest, on an empty stack.
+fn give_up<B: Board>(status: Status) -> ! {
+    STATUS.set(status);
     B::restart()
 }
 
-/// Stops the agent on fault 0. A board calls it in place of a panic.
+/// Ends the report of a decision that a fault has cut short, if there is one.
+pub fn conclude<B: Board>() {
+    pass_on_events::<B>();
+    if REPORTING.get() {
+        end_decision::<B>();
+    }
+}
+
+/// Stops the agent on [`Status::ABORTED`]. A board calls it in place of a panic.
 pub fn abort<B: Board>() -> ! {
-    fail::<B>(0)
+    B::stop_timer();
+    give_up::<B>(Status::ABORTED)
 }

@@ -27,6 +27,12 @@ pub trait Board {
     /// Empties the stack and calls [`run`](crate::run) again. Statics keep their values.
     fn restart() -> !;
 
+    /// Whether the stack has outgrown its memory since the last call. A board on which that stops
+    /// the processor need not look.
+    fn stack_overran() -> bool {
+        false
+    }
+
     /// The battery's reading, from 0 to 1023.
     fn battery() -> u16 {
         0
@@ -74,7 +80,6 @@ pub enum Show {
     Stopped,
     /// The deployed agent is running.
     Running,
-    /// The agent stopped on the kernel fault with this code, or on 0 for a failed check in the
-    /// firmware itself.
+    /// The agent stopped on the fault with this number.
     Fault(u8),
 }

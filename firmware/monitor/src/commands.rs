@@ -13,11 +13,14 @@ unsafe extern "C" {
     safe static __build_id: u32;
 }
 
-/// Serves the host, and the keys, for ever.
+/// Serves the host, and the keys, for ever. It starts again after each reset and each fault.
 #[inline(never)]
 pub fn run<B: Board>() -> ! {
+    robot::stop::<B>();
     if link::was_reset() {
         identify::<B>();
+    } else {
+        agent::conclude::<B>();
     }
     loop {
         let Ok(()) = execute::<B>();
@@ -25,8 +28,7 @@ pub fn run<B: Board>() -> ! {
 }
 
 fn identify<B: Board>() {
-    agent::forget_ticks();
-    robot::stop::<B>();
+    agent::forget_report();
     let identity = Identity {
         build_id: __build_id,
         floor: &raw const __heap_start as usize as u16,

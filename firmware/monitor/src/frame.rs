@@ -76,16 +76,6 @@ impl Frame {
         }
     }
 
-    /// Appends several bytes in one step, or none if they do not all fit.
-    #[inline(always)]
-    pub fn push_all<const N: usize>(&self, bytes: [u8; N]) {
-        let length = self.length();
-        if let Some(cells) = self.bytes.get(length..).and_then(<[_]>::first_chunk::<N>) {
-            (0..N).for_each(|index| cells[index].set(bytes[index]));
-            self.length.set(length + N);
-        }
-    }
-
     /// Sends the frame, which stays as it is and can be sent again.
     pub fn emit(&self, mut send: impl FnMut(u8)) {
         let length = self.length();

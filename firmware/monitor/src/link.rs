@@ -5,7 +5,7 @@
 //! gets the same reply and does nothing, so a retry never runs twice.
 
 use crate::frame::{BUSY, Frame, MAX_LENGTH};
-use crate::protocol::{REPLY, REPLY_PAYLOAD, RESET, SEQUENCE, Sink, Source};
+use crate::protocol::{REPLY, RESET, SEQUENCE, Sink, Source};
 use crate::{Board, globals, robot};
 use core::cell::Cell;
 use core::convert::Infallible;
@@ -30,7 +30,7 @@ pub fn link<B>() -> Link<B> {
 impl<B: Board> Sink for Link<B> {
     #[inline(never)]
     fn put(&mut self, byte: u8) {
-        if !has_room(1) {
+        if ANSWER.length() == MAX_LENGTH {
             exchange::<B>();
         }
         ANSWER.push(byte);
@@ -50,19 +50,6 @@ impl<B: Board> Source for Link<B> {
     }
 }
 
-/// Whether so many bytes can be put without waiting for the host.
-#[inline(always)]
-pub fn has_room(bytes: usize) -> bool {
-    ANSWER.length() <= MAX_LENGTH - bytes
-}
-
-/// Puts an event, for which there is room.
-#[inline(always)]
-pub fn put_event(code: u8, word: u16) {
-    let [low, high] = word.to_le_bytes();
-    ANSWER.push_all([code, low, high]);
-}
-
 /// Whether a reset is waiting for its answer.
 pub fn was_reset() -> bool {
     OWED.get() && ANSWER.get(0) == RESET | REPLY
@@ -71,7 +58,7 @@ pub fn was_reset() -> bool {
 /// Replies to the present request, and waits for the next. If that is a reset, it restarts the
 /// monitor instead of returning.
 #[inline(never)]
-pub fn exchange<B: Board>() {
+fn exchange<B: Board>() {
     let mut reply = OWED.replace(false);
     if reply {
         ANSWER.set(1, USED.get());
@@ -113,7 +100,8 @@ fn accept<B: Board>(header: u8) {
     USED.set(0);
     OWED.set(true);
     ANSWER.clear();
-    ANSWER.push_all::<REPLY_PAYLOAD>([header | REPLY, 0]);
+    ANSWER.push(header | REPLY);
+    ANSWER.push(0);
     if header == RESET {
         B::restart();
     }

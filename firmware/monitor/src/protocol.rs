@@ -87,10 +87,14 @@ impl Status {
     pub const READY: Self = Self(0);
     /// Its last decision halted or interrupted it.
     pub const HALTED: Self = Self(1);
+    /// A check in the firmware failed.
+    pub const ABORTED: Self = Self::faulted(0);
+    /// The stack outgrew its memory.
+    pub const STACK_OVERRUN: Self = Self::faulted(9);
     const FAULT: u8 = 0x40;
 
-    /// Stopped by the kernel fault with this code, or by 0 for a failed check in the firmware.
-    pub fn faulted(code: u8) -> Self {
+    /// Stopped by the kernel fault with this code.
+    pub const fn faulted(code: u8) -> Self {
         Self(Self::FAULT | code)
     }
 

@@ -45,8 +45,7 @@ pub fn is_deployed() -> bool {
     FLAGS.get() & Wiring::DEPLOYED != 0
 }
 
-#[inline(always)]
-pub fn drives_motors() -> bool {
+fn drives_motors() -> bool {
     FLAGS.get() & Wiring::MOTORS != 0
 }
 
@@ -99,7 +98,7 @@ pub fn turn<B: Board>() {
         if key == Key::OnOff {
             B::power_off();
             stop::<B>();
-        } else if is_deployed() && !was_running {
+        } else if is_deployed() && !was_running && !agent::is_reporting() {
             start::<B>();
         }
     } else if is_running() {
@@ -142,11 +141,13 @@ fn sense<B: Board>() {
     }
 }
 
-/// Runs a decision, and has the motors follow it if they are wired.
+/// Runs a decision, and has the motors follow it if they are wired. Emulators find an untethered
+/// decision by this name, and what it sees by that of `READINGS`.
 #[inline(never)]
 pub fn decide<B: Board>() {
     PLACE.set(Place::Before);
     agent::call::<B>(Call::Decide);
+    agent::pass_on_events::<B>();
     if agent::status() != Status::READY {
         stop::<B>();
     } else if drives_motors() {
@@ -155,7 +156,6 @@ pub fn decide<B: Board>() {
 }
 
 /// Follows the kernel's report of the output structure, whose first object is the output link.
-#[inline(never)]
 pub fn note(event: Event, word: i16) {
     match (event, PLACE.get()) {
         (Event::OutputObject, Place::Before) => {

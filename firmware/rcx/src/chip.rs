@@ -29,13 +29,13 @@ unsafe extern "C" {
 
 #[inline(always)]
 pub fn read_word(address: u16) -> u16 {
-    // SAFETY: the address is that of a 16-bit register.
+    // SAFETY: the address is that of a 16-bit register, or in the on-chip RAM below the stack.
     unsafe { core::ptr::with_exposed_provenance::<u16>(address.into()).read_volatile() }
 }
 
 #[inline(always)]
 pub fn write_word(address: u16, word: u16) {
-    // SAFETY: the address is that of a 16-bit register or a RAM vector.
+    // SAFETY: the address is that of a 16-bit register, or in the on-chip RAM below the stack.
     unsafe { core::ptr::with_exposed_provenance_mut::<u16>(address.into()).write_volatile(word) }
 }
 

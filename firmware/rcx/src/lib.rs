@@ -12,6 +12,7 @@ mod lcd;
 mod loader;
 mod power;
 mod serial;
+mod stack;
 mod timer;
 
 use soarlet_monitor::{Board, Key, Show};
@@ -50,6 +51,14 @@ impl Board for Rcx {
         soarlet_monitor::run::<Self>()
     }
 
+    fn stack_overran() -> bool {
+        let overran = stack::overran();
+        if overran {
+            start_devices();
+        }
+        overran
+    }
+
     fn battery() -> u16 {
         adc::convert(adc::BATTERY)
     }
@@ -86,12 +95,13 @@ impl Board for Rcx {
     }
 }
 
-/// At entry, and after standby, which resets the on-chip units.
+/// At entry, after standby, which resets the on-chip units, and when the vectors may be damaged.
 #[inline(never)]
 fn start_devices() {
     power::init();
     timer::init();
     serial::init();
+    stack::guard();
 }
 
 /// The start-up code comes here with interrupts masked, the motors off and statics cleared.
@@ -99,7 +109,6 @@ fn start_devices() {
 #[unsafe(no_mangle)]
 extern "C" fn firmware_main() -> ! {
     start_devices();
-    lcd::show(Show::Stopped);
     Rcx::restart()
 }
 

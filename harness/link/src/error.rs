@@ -21,6 +21,12 @@ pub enum Error {
     /// A check inside the firmware failed, which is a bug and no limit of the agent's.
     #[error("the firmware stopped on a failed internal check (fault 0)")]
     Aborted,
+    /// The firmware's stack outgrew its memory.
+    #[error(
+        "the firmware ran out of stack (fault 9). Nest negations and arithmetic less deeply in the \
+         agent's rules"
+    )]
+    StackOverrun,
     /// An agent image reaches outside the firmware's heap.
     #[error("the agent image starts at {start:04x}, outside the firmware's heap at {floor:04x}")]
     OutsideHeap {

@@ -48,6 +48,14 @@ impl Firmware {
         self.ours.as_ref().map(|elf| elf.build_id)
     }
 
+    /// Where a function or a variable of soarlet's firmware is.
+    pub(crate) fn address_of(&self, name: &str) -> Result<u16, Error> {
+        let mut symbols = self.ours.iter().flat_map(|elf| &elf.symbols);
+        let missing = || Error::Firmware(format!("the firmware has no symbol `{name}`"));
+        let symbol = symbols.find(|it| it.name == name).ok_or_else(missing)?;
+        Ok(symbol.address as u16)
+    }
+
     /// The address, size and name of each function.
     pub(crate) fn functions(&self) -> impl Iterator<Item = (u16, u16, String)> {
         let functions = self.ours.iter().flat_map(|elf| elf.functions());

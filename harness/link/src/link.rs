@@ -22,8 +22,8 @@ pub struct Identity {
     pub millivolts: u16,
     /// Whether the Run key will start an agent.
     pub deployed: bool,
-    /// The fault that stopped the agent.
-    pub fault: Option<Fault>,
+    /// The number of the fault that stopped the agent, as the display shows it.
+    pub fault: Option<u8>,
     cycles_per_tick: u8,
 }
 
@@ -78,7 +78,7 @@ pub(crate) fn greet(channel: &mut Channel<impl Port>, dead: Duration) -> Result<
         floor: identity.floor,
         millivolts: (u32::from(identity.battery) * 43988 / 1560) as u16,
         deployed: identity.deployed,
-        fault: identity.status.fault().and_then(Fault::from_code),
+        fault: identity.status.fault(),
         cycles_per_tick: identity.cycles_per_tick,
     })
 }
@@ -188,6 +188,7 @@ impl<P: Port> Link<P> {
         };
         self.queued -= 1;
         let end = match summary.status.fault() {
+            _ if summary.status == Status::STACK_OVERRUN => return Err(Error::StackOverrun),
             Some(code) => Some(End::Fault(Fault::from_code(code).ok_or(Error::Aborted)?)),
             None => (summary.status == Status::HALTED).then_some(End::Halt),
         };

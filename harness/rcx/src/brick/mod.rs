@@ -44,6 +44,9 @@ pub struct Brick {
     symbols: Vec<(u16, u16, String)>,
     observer: Option<Box<dyn Observer>>,
     every_instruction: bool,
+    breakpoints: Vec<u16>,
+    /// The last instruction was a call or a return that led to a breakpoint.
+    at_breakpoint: bool,
     stop: Option<Stop>,
 }
 
@@ -96,6 +99,8 @@ impl Brick {
             symbols: Vec::new(),
             observer: None,
             every_instruction: false,
+            breakpoints: Vec::new(),
+            at_breakpoint: false,
             stop: None,
         };
         brick.reset();
@@ -115,6 +120,20 @@ impl Brick {
     pub fn run_until_sent(&mut self, states: u64) -> Result<Option<u8>, Stop> {
         let frame = self.run_until_frame(after(self.states(), states))?;
         Ok(frame.map(|frame| frame.byte))
+    }
+
+    /// Runs until a call or a return leads to one of `addresses`, and tells which, but for no more
+    /// than `states`.
+    pub fn run_until_reached(
+        &mut self,
+        addresses: &[u16],
+        states: u64,
+    ) -> Result<Option<u16>, Stop> {
+        self.breakpoints.extend(addresses);
+        let result = self.run(states);
+        self.breakpoints.clear();
+        let reached = std::mem::take(&mut self.at_breakpoint);
+        result.map(|()| reached.then_some(self.cpu.pc))
     }
 
     pub(crate) fn run_until_frame(&mut self, deadline: u64) -> Result<Option<Frame>, Stop> {

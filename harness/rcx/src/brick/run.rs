@@ -45,7 +45,8 @@ impl Brick {
                 return Err(stop.clone());
             }
             self.board.chip.advance(self.board.now);
-            if self.board.now >= deadline || or_sent && !self.board.chip.sci.sent.is_empty() {
+            let sent = or_sent && !self.board.chip.sci.sent.is_empty();
+            if self.board.now >= deadline || sent || self.at_breakpoint {
                 return Ok(());
             }
             if let Err(cause) = self.proceed(deadline) {
@@ -123,6 +124,8 @@ impl Brick {
         };
         self.busy += self.board.now - before;
         self.interrupts_deferred = outcome == Outcome::CcrWritten;
+        self.at_breakpoint = matches!(outcome, Outcome::Call | Outcome::Return)
+            && self.breakpoints.contains(&self.cpu.pc);
         self.check()?;
         match outcome {
             Outcome::Sleep => self.sleep(),
@@ -137,6 +140,7 @@ impl Brick {
         let mut cpu = self.cpu.clone();
         let stack = self.stack.clone();
         let mut observer = self.observer.as_deref_mut();
+        let breakpoints = &self.breakpoints[..];
         let now = self.board.now;
         let board = &mut *self.board;
         let mut bus = Clocked { board, now };
@@ -146,8 +150,8 @@ impl Brick {
             let outcome = cpu.step(&mut bus);
             let (flow, go_on) = match outcome {
                 Outcome::Next => (Flow::Next, true),
-                Outcome::Call => (Flow::Call, true),
-                Outcome::Return => (Flow::Return, true),
+                Outcome::Call => (Flow::Call, !breakpoints.contains(&cpu.pc)),
+                Outcome::Return => (Flow::Return, !breakpoints.contains(&cpu.pc)),
                 Outcome::ExceptionReturn => (Flow::InterruptReturn, false),
                 Outcome::CcrWritten | Outcome::Sleep | Outcome::Illegal => (Flow::Next, false),
             };

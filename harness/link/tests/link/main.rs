@@ -1,0 +1,12 @@
+//! Both ends of the link, against the emulated brick and against Debian's downloaders.
+
+#[cfg(unix)]
+mod bridge;
+#[cfg(unix)]
+mod downloaders;
+mod flash;
+mod resident;
+
+fn firmware() -> soarlet_link::Firmware {
+    soarlet_link::Firmware::parse(soarlet_images::RCX).unwrap()
+}
