@@ -19,6 +19,8 @@ globals! {
     static FLAGS: Cell<u8> = Cell::new(0);
     /// The deployed agent is running by itself.
     static RUNNING: Cell<bool> = Cell::new(false);
+    /// It has halted, and not merely been stopped or interrupted.
+    static HALTED: Cell<bool> = Cell::new(false);
     /// The value of each sensor on the input link, or 0, which is no integer's word.
     static READINGS: [Cell<i16>; 3] = [const { Cell::new(0) }; 3];
     /// What the output link asks of the motors.
@@ -62,11 +64,12 @@ pub fn wire<B: Board>() {
 /// Forgets the agent that is being replaced.
 pub fn unwire<B: Board>() {
     FLAGS.set(0);
-    forget_links();
+    forget_state();
     stop::<B>();
 }
 
-fn forget_links() {
+fn forget_state() {
+    HALTED.set(false);
     READINGS.iter().for_each(|reading| reading.set(0));
     LATCH.set(0);
 }
@@ -111,11 +114,11 @@ pub fn turn<B: Board>() {
 
 /// A stopped agent goes on, and a halted one starts again with what it has learned.
 fn start<B: Board>() {
-    if agent::status() == Status::HALTED {
-        forget_links();
+    if HALTED.get() {
+        forget_state();
         agent::call::<B>(Call::Initialize);
     }
-    if agent::status() == Status::READY {
+    if agent::status().fault().is_none() {
         RUNNING.set(true);
         B::power_sensors(FLAGS.get());
         B::show(Show::Running);
@@ -155,9 +158,10 @@ pub fn decide<B: Board>() {
     }
 }
 
-/// Follows the kernel's report of the output structure, whose first object is the output link.
+/// Follows the kernel's events. The first object of the output structure is the output link.
 pub fn note(event: Event, word: i16) {
     match (event, PLACE.get()) {
+        (Event::Halt, _) => HALTED.set(true),
         (Event::OutputObject, Place::Before) => {
             PLACE.set(Place::OutputLink);
             LATCH.set(0);

@@ -17,6 +17,8 @@ pub enum Resident {
     Rom(u16, u16),
     /// Other firmware, of this version.
     Foreign(u16, u16),
+    /// brickOS, which only its user can remove.
+    BrickOs,
     /// soarlet's firmware, with another version of the protocol.
     OtherRelease,
     /// soarlet's firmware.
@@ -25,7 +27,10 @@ pub enum Resident {
 
 /// Asks a brick what it runs. That stops an untethered agent, and changes nothing else.
 pub fn examine(port: impl Port) -> Result<Resident, Error> {
-    ask(&mut Channel::new(port))
+    match ask(&mut Channel::new(port)) {
+        Err(Error::Tower(TowerError::BrickOs)) => Ok(Resident::BrickOs),
+        answer => answer,
+    }
 }
 
 fn ask(channel: &mut Channel<impl Port>) -> Result<Resident, Error> {

@@ -1,7 +1,7 @@
 //! A tower and brick in real time, for programs that want a serial port.
 
 use crate::pty::Pty;
-use crate::{Brick, Motor, Screen, Stop, Tower};
+use crate::{Brick, Key, Motor, Screen, Stop, Tower};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,6 +15,8 @@ const LONGEST_BACKLOG: Duration = Duration::from_secs(5);
 /// The least wall-clock time between reports, since pulse-width modulation changes the motors
 /// each millisecond.
 const REPORT_INTERVAL: Duration = Duration::from_millis(20);
+/// How long a key is held, in emulated time.
+const KEY_PRESS: Duration = Duration::from_millis(100);
 
 /// Something that a person looking at the brick would see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +84,15 @@ impl Server {
     /// The brick, to look at or to change its inputs between turns.
     pub fn brick_mut(&mut self) -> &mut Brick {
         self.tower.brick_mut()
+    }
+
+    /// Presses a key and lets go. The brick does not wait for the wall clock meanwhile.
+    pub fn press(&mut self, key: Key) -> Result<(), ServeError> {
+        for pressed in [true, false] {
+            self.tower.brick_mut().set_key(key, pressed);
+            self.tower.wait(KEY_PRESS)?;
+        }
+        Ok(())
     }
 
     /// Serves until `quit` is set, as by a signal handler or another thread.

@@ -33,10 +33,12 @@ pub enum Error {
     /// The tower works, as far as can be told, and nothing answers.
     #[error(
         "the brick is silent. Switch it on, face it to the tower from 10 to 20 cm and shade both. \
-         If it runs firmware that ignores the ROM's requests, such as brickOS, remove that first: \
-         hold Prgm while switching off, or take the batteries out"
+         If it runs firmware that ignores the ROM's requests, take the batteries out to remove that"
     )]
     Silent,
+    /// The brick runs firmware that no downloader can replace.
+    #[error("the brick runs brickOS. To remove it, hold Prgm while switching off, then switch on")]
+    BrickOs,
     /// The brick answered before, and no longer does.
     #[error(
         "the brick stopped answering. Check that it is on and in the tower's sight, and run again"

@@ -5,6 +5,7 @@
 //! - [`Rom`] makes the ROM's requests, with retries that never run one twice.
 //! - An [`Image`] is firmware that the ROM will accept, and [`flash`] downloads it.
 
+mod brickos;
 mod device;
 mod error;
 mod flash;

@@ -3,6 +3,7 @@
 //! The ROM does not run a request whose opcode equals the one before, but repeats its reply. So a
 //! retry keeps its opcode, and a new request of the same kind flips the toggle bit.
 
+use crate::brickos::runs_brickos;
 use crate::{Error, Image, Kind, Port, Speed, listen, packet, send};
 use std::time::Duration;
 
@@ -69,9 +70,13 @@ impl<'a, P: Port> Rom<'a, P> {
             speed: Speed::Slow,
             last_opcode: 0,
         };
-        rom.find_speed(Speed::Slow)?
-            .then_some(rom)
-            .ok_or(Error::Silent)
+        if rom.find_speed(Speed::Slow)? {
+            Ok(rom)
+        } else if runs_brickos(rom.port)? {
+            Err(Error::BrickOs)
+        } else {
+            Err(Error::Silent)
+        }
     }
 
     /// Asks for the versions of ROM and firmware.

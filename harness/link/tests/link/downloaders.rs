@@ -1,5 +1,6 @@
 //! Our downloader beside Debian's, on pseudo-terminals.
 
+use crate::BRICKOS;
 use crate::bridge::serve;
 use crate::flash::{assert_runs, sample};
 use rstest::rstest;
@@ -9,7 +10,6 @@ use soarlet_tower::{Image, flash};
 use std::path::Path;
 use std::process::Command;
 
-const BRICKOS: &str = "/usr/lib/brickos/brickOS.srec";
 const START: u8 = 0x75;
 const TRANSFER: u8 = 0x45;
 const UNLOCK: u8 = 0xa5;

@@ -7,6 +7,8 @@ mod downloaders;
 mod flash;
 mod resident;
 
+const BRICKOS: &str = "/usr/lib/brickos/brickOS.srec";
+
 fn firmware() -> soarlet_link::Firmware {
     soarlet_link::Firmware::parse(soarlet_images::RCX).unwrap()
 }

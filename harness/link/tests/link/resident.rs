@@ -1,9 +1,9 @@
 //! Finding out what a brick runs, and replacing it.
 
-use crate::firmware;
 use crate::flash::{assert_runs, sample};
+use crate::{BRICKOS, firmware};
 use rstest::rstest;
-use soarlet_link::{Error, Link, Port, RcxPort, Resident, Speed, examine};
+use soarlet_link::{Error, Firmware, Link, Port, RcxPort, Resident, Speed, examine};
 use soarlet_rcx::{Brick, Faults, Figure, Motor};
 use soarlet_tower::{Error as TowerError, flash};
 
@@ -85,4 +85,14 @@ fn a_port_without_echo_has_no_tower() {
     });
     let finding = examine(port);
     assert!(matches!(finding, Err(Error::Tower(TowerError::NoTower))));
+}
+
+#[rstest]
+fn brickos_is_recognized(#[values(RcxPort::serial, RcxPort::usb)] tower: fn(Brick) -> RcxPort) {
+    let brickos = Firmware::parse(&std::fs::read(BRICKOS).unwrap()).unwrap();
+    let mut port = tower(Brick::new());
+    flash(&mut port, brickos.image(), Speed::Fast, &mut |_| {}).unwrap();
+    assert_eq!(examine(&mut port).unwrap(), Resident::BrickOs);
+    let refusal = Link::connect(port, &firmware(), Speed::Fast, &mut |_| {});
+    assert!(matches!(refusal, Err(Error::Tower(TowerError::BrickOs))));
 }
