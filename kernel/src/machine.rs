@@ -54,10 +54,10 @@ pub trait Machine {
         None
     }
 
-    /// Is offered each indifferent candidate in turn, with the sum of its numeric preferences.
-    /// The last one that it accepts is selected; it must accept the first.
+    /// Is offered each indifferent candidate in turn, with the sum and the count of its numeric
+    /// preferences. The last one that it accepts is selected; it must accept the first.
     #[inline(always)]
-    fn accept(&mut self, first: bool, _sum: Symbol<Self::Word>) -> bool {
+    fn accept(&mut self, first: bool, _sum: Symbol<Self::Word>, _count: u32) -> bool {
         first
     }
 }
@@ -124,6 +124,10 @@ coded! {
         RunawayElaboration = 4,
         /// The heap filled while a chunk was being built. That chunk was not added.
         NoRoomForChunk = 5,
+        /// The input needs more symbolic constants than a word can number. The host finds this.
+        TooManySymbols = 6,
+        /// The output link has too many paths to list. The host finds this.
+        TooMuchOutput = 7,
     }
 }
 
@@ -137,6 +141,8 @@ impl core::fmt::Display for Fault {
                 "runaway elaboration: a phase did not settle within max-elaborations"
             }
             Self::NoRoomForChunk => "out of memory: the heap has no room for a new chunk",
+            Self::TooManySymbols => "too many symbols: this target has at most 4,095",
+            Self::TooMuchOutput => "too much output: the output link's paths pass 64 MiB",
         })
     }
 }

@@ -145,9 +145,14 @@ impl<W: Word> Symbol<W> {
         self.0 >> 5
     }
 
+    /// The field of a binding.
+    pub fn field(self) -> Field {
+        [Field::Attribute, Field::Value, Field::Id][self.field_offset() as usize / 2 - 1]
+    }
+
     /// The [`Field`] of a binding, as a distance from the start of an element.
     #[inline(always)]
-    pub fn field_offset(self) -> i16 {
+    pub(crate) fn field_offset(self) -> i16 {
         i16::from((self.0.low() as u8 >> 2) & 6)
     }
 

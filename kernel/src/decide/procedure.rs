@@ -211,11 +211,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn weigh_numerically(&mut self, candidate: Candidate<W>, first: bool) -> bool {
-        let mut sum = Symbol::NULL;
+        let (mut sum, mut count) = (Symbol::NULL, 0);
         let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
         while let Some(preference) = preferences.next(self) {
             if self.get(preference.kind()) == Kinds::NUMERIC_INDIFFERENT {
                 let number = self.get(preference.referent());
+                count += 1;
                 sum = if sum.is_null() {
                     number
                 } else {
@@ -223,7 +224,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 };
             }
         }
-        self.machine.accept(first, sum)
+        self.machine.accept(first, sum, count)
     }
 
     /// The next number of a 16-bit xorshift generator.

@@ -1,0 +1,143 @@
+//! Turning rules into the kernel's clauses, and those into its network.
+
+mod action;
+mod condition;
+
+use soarlet_kernel::{Clause, Learning, Production, ProductionKind, Stored, Symbol};
+use soarlet_lang::{Constant, Diagnostics, Program, Rule, Span, Support, limits};
+
+use crate::host::{HostWord, Kernel, guard};
+pub(crate) use condition::RELATIONS;
+use condition::Scope;
+
+/// Something in a rule that the configuration cannot do.
+struct Problem {
+    span: Span,
+    message: String,
+}
+
+type Result<T> = std::result::Result<T, Problem>;
+
+/// Adds every rule of `program`, and returns their productions in the same order.
+pub(crate) fn compile<W: HostWord>(
+    kernel: &mut Kernel<W>,
+    program: &Program,
+    learning: Learning,
+    heap_bytes: u64,
+) -> std::result::Result<Vec<Production<W>>, Diagnostics> {
+    let mut productions = Vec::new();
+    let mut errors = Vec::new();
+    for (index, rule) in program.rules.iter().enumerate() {
+        let mut compiler = Compiler {
+            kernel,
+            learning,
+            scope: Scope::new(rule.variables.len()),
+            span: rule.span,
+            new_identifiers: 0,
+        };
+        match guard(|| compiler.rule(rule)) {
+            Ok(Ok(production)) => productions.push(production),
+            Ok(Err(Problem { span, message })) => errors.push(program.error(span, message, "")),
+            Err(_) => {
+                let message = format!(
+                    "the agent is too large: the heap of {heap_bytes} bytes is full at rule {} of {}",
+                    index + 1,
+                    program.rules.len(),
+                );
+                errors.push(program.error(rule.span, message, "use fewer or shorter rules"));
+                break;
+            }
+        }
+        if errors.len() == limits::DIAGNOSTICS {
+            break;
+        }
+    }
+    if errors.is_empty() {
+        return Ok(productions);
+    }
+    let mut diagnostics = Diagnostics::default();
+    errors.into_iter().for_each(|error| diagnostics.push(error));
+    Err(diagnostics)
+}
+
+/// The compiler of one rule.
+struct Compiler<'a, W: HostWord> {
+    kernel: &'a mut Kernel<W>,
+    learning: Learning,
+    scope: Scope<W>,
+    /// The part of the rule in hand.
+    span: Span,
+    new_identifiers: i64,
+}
+
+impl<W: HostWord> Compiler<'_, W> {
+    fn rule(&mut self, rule: &Rule) -> Result<Production<W>> {
+        let mut node = self.kernel.top_node();
+        for condition in self.conditions(&rule.conditions, 0)? {
+            let clause = self.store(vec![condition]);
+            node = self.kernel.add_condition(node, clause);
+        }
+        let actions = self.actions(rule)?;
+        let actions = self.store(actions);
+        let kind = match rule.support {
+            None => ProductionKind::PLAIN,
+            Some(Support::I) => ProductionKind::I_SUPPORTED,
+            Some(Support::O) => ProductionKind::O_SUPPORTED,
+        };
+        let new_identifiers = W::truncate(self.new_identifiers);
+        Ok(self
+            .kernel
+            .add_production(node, kind, actions, new_identifiers))
+    }
+
+    fn constant(&mut self, constant: &Constant) -> Result<Symbol<W>> {
+        let word = self.kernel.machine.symbols.word(constant);
+        word.map_err(|problem| self.problem(problem))
+    }
+
+    fn problem(&self, message: impl ToString) -> Problem {
+        Problem {
+            span: self.span,
+            message: message.to_string(),
+        }
+    }
+
+    /// Puts a list of clauses into the heap, and returns the first.
+    fn store(&mut self, drafts: Vec<Draft<W>>) -> Clause<W> {
+        drafts.into_iter().rfold(Clause::NULL, |next, draft| {
+            let inner = self.store(draft.inner);
+            self.kernel.clause(draft.kind, draft.operands, inner, next)
+        })
+    }
+}
+
+/// A clause that is not in the heap yet.
+struct Draft<W> {
+    kind: i16,
+    operands: [Symbol<W>; 4],
+    inner: Vec<Self>,
+}
+
+impl<W: HostWord> Draft<W> {
+    fn new(kind: impl Stored<W>, id: Symbol<W>, attribute: Symbol<W>, value: Symbol<W>) -> Self {
+        Self {
+            kind: kind.word().low(),
+            operands: [id, attribute, value, Symbol::NULL],
+            inner: Vec::new(),
+        }
+    }
+
+    /// A test or a call.
+    fn binary(kind: impl Stored<W>, left: Symbol<W>, right: Symbol<W>) -> Self {
+        Self::new(kind, left, Symbol::NULL, right)
+    }
+
+    /// A clause with no operands.
+    fn bare(kind: impl Stored<W>) -> Self {
+        Self::binary(kind, Symbol::NULL, Symbol::NULL)
+    }
+
+    fn around(self, inner: Vec<Self>) -> Self {
+        Self { inner, ..self }
+    }
+}

@@ -1,0 +1,129 @@
+//! The kernel's machine on the host.
+
+use std::cmp::Ordering;
+use std::ops::IndexMut;
+use std::panic::{self, AssertUnwindSafe};
+
+use soarlet_kernel::{Event, Fault, Kind, Machine, Observation, Symbol, Word};
+
+use crate::functions::{self, Functions};
+use crate::selection::Selector;
+use crate::symbols::{Symbols, number};
+use crate::watch::Watch;
+
+pub(crate) type Kernel<W> = soarlet_kernel::Agent<Host<W>>;
+
+/// 512 MiB, which the operating system provides only as it is touched.
+const HOST_WORDS: usize = 1 << 26;
+/// The lowest address of the host's heap.
+pub(crate) const FLOOR: i64 = -2 * HOST_WORDS as i64;
+
+/// A word that the host has a memory of.
+pub(crate) trait HostWord: Word + 'static {
+    const WORDS: usize;
+    /// An array, so that its bound is a constant.
+    type Memory: IndexMut<usize, Output = Self>;
+    fn memory() -> Box<Self::Memory>;
+}
+
+macro_rules! host_word {
+    ($word:ty, $words:expr) => {
+        impl HostWord for $word {
+            const WORDS: usize = $words;
+            type Memory = [Self; $words];
+
+            fn memory() -> Box<Self::Memory> {
+                vec![0; $words].try_into().expect("the lengths are equal")
+            }
+        }
+    };
+}
+
+host_word!(i16, 1 << 14);
+host_word!(i64, HOST_WORDS);
+
+pub(crate) struct Host<W: HostWord> {
+    memory: Box<W::Memory>,
+    /// What the kernel has reported in this decision.
+    pub events: Vec<(Event, i64)>,
+    pub symbols: Symbols,
+    pub watch: Option<Box<Watch<W>>>,
+    functions: Functions,
+    selector: Selector,
+}
+
+impl<W: HostWord> Host<W> {
+    pub fn new(selector: Selector) -> Self {
+        Self {
+            memory: W::memory(),
+            events: Vec::new(),
+            symbols: Symbols::new(),
+            watch: None,
+            functions: Functions::default(),
+            selector,
+        }
+    }
+
+    /// Addresses are negative, so a null handle is out of bounds.
+    #[inline(always)]
+    fn index(address: W) -> usize {
+        W::WORDS.wrapping_add_signed((address.into() >> 1) as isize)
+    }
+}
+
+impl<W: HostWord> Machine for Host<W> {
+    type Word = W;
+
+    #[inline(always)]
+    fn load(&self, address: W) -> W {
+        self.memory[Self::index(address)]
+    }
+
+    #[inline(always)]
+    fn store(&mut self, address: W, word: W) {
+        self.memory[Self::index(address)] = word;
+    }
+
+    fn report(&mut self, event: Event, word: W) {
+        self.events.push((event, word.into()));
+        if let (Some(watch), Event::Learn) = (&mut self.watch, event) {
+            watch.learned_a_chunk();
+        }
+    }
+
+    fn fault(&mut self, fault: Fault) -> ! {
+        panic::resume_unwind(Box::new(fault))
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, observation: Observation<W>) {
+        if let Some(watch) = &mut self.watch {
+            watch.observe(observation, &self.symbols);
+        }
+    }
+
+    fn call(&mut self, function: Kind, arguments: [Symbol<W>; 2]) -> Symbol<W> {
+        match self.functions.call(function, arguments, &mut self.symbols) {
+            Ok(value) => value,
+            Err(functions::Failure::Undefined) => Symbol::NULL,
+            Err(functions::Failure::Fault(fault)) => self.fault(fault),
+        }
+    }
+
+    fn compare(&self, [left, right]: [Symbol<W>; 2]) -> Option<Ordering> {
+        number(left)?.partial_cmp(&number(right)?)
+    }
+
+    fn accept(&mut self, first: bool, sum: Symbol<W>, count: u32) -> bool {
+        self.selector
+            .accept(first, number(sum).unwrap_or(0.0), count)
+    }
+}
+
+/// Runs `work`, which calls the kernel, as far as its first fault.
+pub(crate) fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast() {
+        Ok(fault) => *fault,
+        Err(other) => panic::resume_unwind(other),
+    })
+}

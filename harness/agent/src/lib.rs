@@ -1,0 +1,171 @@
+//! Soar agents on the host.
+//!
+//! [`Agent::new`] compiles a [`Program`] into the kernel's memory. With [`Configuration::Host`]
+//! the agent is the `native` target. With [`Configuration::Brick`] it is a twin of the firmware,
+//! word for word: it gives the [`Image`] and the [`Command`]s to send, and the checksum to expect.
+//!
+//! ```
+//! use soarlet_agent::{Agent, Configuration, End, Options};
+//!
+//! let rule = "sp {greet (state <s> ^superstate nil) --> (write hello) (halt)}";
+//! let program = soarlet_lang::parse("greet.soar", rule)?;
+//! let mut agent = Agent::new(&program, &Options::default(), Configuration::Host)?;
+//! let decision = agent.decide();
+//! assert_eq!(decision.rows[0].value, "hello");
+//! assert_eq!(decision.end, Some(End::Halt));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod compile;
+mod decompile;
+mod engine;
+mod functions;
+mod host;
+mod input;
+mod output;
+mod selection;
+mod settings;
+mod symbols;
+mod trace;
+mod watch;
+
+use soarlet_lang::{Program, Rule};
+
+pub use engine::{Decision, End, Image};
+pub use input::{Change, Command, Table, Value};
+pub use settings::{Configuration, Options};
+pub use soarlet_kernel::{Event, Fault};
+pub use symbols::Unrepresentable;
+pub use trace::{Decoder, Row, RowKind};
+pub use watch::RuleWork;
+
+use engine::Engine;
+
+/// Why an agent cannot run in a configuration.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Rules that need what the configuration lacks, or that do not fit in its heap.
+    #[error("{0}")]
+    Rules(soarlet_lang::Diagnostics),
+    /// The heap cannot hold the rules and a top state together.
+    #[error("the agent is too large: its rules leave no room to start in a heap of {0} bytes")]
+    TooLarge(u64),
+}
+
+/// A Soar agent, ready for its next decision.
+pub struct Agent(Width);
+
+enum Width {
+    Host(Box<Engine<i64>>),
+    Brick(Box<Engine<i16>>),
+}
+
+macro_rules! either {
+    ($width:expr, $engine:ident => $body:expr) => {
+        match $width {
+            Width::Host($engine) => $body,
+            Width::Brick($engine) => $body,
+        }
+    };
+}
+
+impl Agent {
+    /// Compiles `program`, and makes its top state.
+    pub fn new(
+        program: &Program,
+        options: &Options,
+        configuration: Configuration,
+    ) -> Result<Self, Error> {
+        Ok(Self(match configuration {
+            Configuration::Host => Width::Host(Engine::new(program, options, host::FLOOR)?.into()),
+            Configuration::Brick { floor } => {
+                Width::Brick(Engine::new(program, options, floor.cast_signed())?.into())
+            }
+        }))
+    }
+
+    /// Checks that `configuration` can hold every number in `change`.
+    pub fn check(change: &Change, configuration: Configuration) -> Result<(), Unrepresentable> {
+        match configuration {
+            Configuration::Host => change.check::<i64>(),
+            Configuration::Brick { .. } => change.check::<i16>(),
+        }
+    }
+
+    /// Changes the input link for the next decision, which reports any fault that this causes.
+    pub fn apply(&mut self, change: &Change) {
+        either!(&mut self.0, engine => engine.apply(change));
+    }
+
+    /// Starts over from a bare top state, also after a halt. Chunks and the input link stay.
+    pub fn initialize(&mut self) {
+        either!(&mut self.0, engine => engine.initialize());
+    }
+
+    /// Runs one decision.
+    pub fn decide(&mut self) -> Decision<'_> {
+        either!(&mut self.0, engine => engine.decide())
+    }
+
+    /// The bytes of heap in use, rules included.
+    pub fn heap_bytes(&self) -> u64 {
+        either!(&self.0, engine => engine.heap_bytes())
+    }
+
+    /// The chunks learned so far, oldest first.
+    pub fn chunks(&self) -> Vec<Rule> {
+        either!(&self.0, engine => engine.chunks())
+    }
+
+    /// From now on counts [`Agent::match_work`], and with `details` fills [`Decision::details`].
+    pub fn watch(&mut self, details: bool) {
+        either!(&mut self.0, engine => engine.watch(details));
+    }
+
+    /// The work of each rule and chunk since [`Agent::watch`].
+    pub fn match_work(&self) -> Vec<RuleWork> {
+        either!(&self.0, engine => engine.match_work())
+    }
+
+    /// The brick's heap as it is now. The host's configuration has none.
+    pub fn image(&self) -> Option<Image> {
+        self.brick().map(Engine::image)
+    }
+
+    /// What firmware must be told, to do as this agent has done to its input since the last call.
+    pub fn take_commands(&mut self) -> Vec<Command> {
+        either!(&mut self.0, engine => engine.take_commands())
+    }
+
+    /// The checksum of the brick's heap.
+    pub fn checksum(&self) -> Option<u16> {
+        self.brick().map(Engine::checksum)
+    }
+
+    /// The brick's word for the symbolic constant `name`, if it has room for one more.
+    pub fn symbol(&mut self, name: &str) -> Option<i16> {
+        match &mut self.0 {
+            Width::Brick(engine) => engine.symbol(name),
+            Width::Host(_) => None,
+        }
+    }
+
+    /// The chunks in a heap that was read back from firmware, if it is the same as this agent's.
+    pub fn chunks_in(&self, image: &Image) -> Option<Vec<Rule>> {
+        (self.image()? == *image).then(|| self.chunks())
+    }
+
+    /// The rows for one decision's `events`, from firmware that runs this agent's image.
+    pub fn rows<'a>(&self, decoder: &'a mut Decoder, events: &[(Event, i16)]) -> &'a [Row] {
+        let events = events.iter().map(|&(event, word)| (event, word.into()));
+        either!(&self.0, engine => decoder.decode(events, engine.symbols()));
+        decoder.rows()
+    }
+
+    fn brick(&self) -> Option<&Engine<i16>> {
+        match &self.0 {
+            Width::Brick(engine) => Some(engine),
+            Width::Host(_) => None,
+        }
+    }
+}

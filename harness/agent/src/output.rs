@@ -1,0 +1,68 @@
+//! Snapshots of the output link, as pairs of a dotted path and a value.
+
+use std::collections::{HashMap, HashSet};
+
+use soarlet_kernel::{Fault, Symbol};
+
+use crate::symbols::Symbols;
+
+/// Shared structure is listed under every path to it, which can be exponentially many.
+const MAX_BYTES: usize = 64 << 20;
+
+/// Sorted pairs of a path and a value.
+pub(crate) type Snapshot = Vec<(String, String)>;
+
+/// The identifiers that the output link reaches, as the kernel reports them.
+#[derive(Default)]
+pub(crate) struct Graph {
+    /// The output link is first.
+    pub objects: Vec<(i64, Vec<[Symbol<i64>; 2]>)>,
+}
+
+impl Graph {
+    /// Walks down from the output link, never entering an identifier twice on one path.
+    pub fn snapshot(&self, symbols: &Symbols) -> Result<Snapshot, Fault> {
+        let objects: HashMap<_, _> = self.objects.iter().map(|(id, all)| (*id, all)).collect();
+        let (link, elements) = &self.objects[0];
+        let mut stack = vec![(*link, elements.iter(), 0)];
+        let mut entered = HashSet::from([*link]);
+        let (mut pairs, mut path, mut bytes) = (Vec::new(), String::new(), 0);
+        while let Some((id, elements, length)) = stack.last_mut() {
+            let Some(&[attribute, value]) = elements.next() else {
+                entered.remove(id);
+                stack.pop();
+                continue;
+            };
+            if attribute == Symbol::proposal() {
+                continue;
+            }
+            path.truncate(*length);
+            symbols.print(attribute, &mut path);
+            pairs.push((path.clone(), symbols.text(value)));
+            bytes += path.len() + size_of::<(String, String)>();
+            if bytes > MAX_BYTES {
+                return Err(Fault::TooMuchOutput);
+            }
+            if let Some(elements) = objects.get(&value.0)
+                && entered.insert(value.0)
+            {
+                path.push('.');
+                stack.push((value.0, elements.iter(), path.len()));
+            }
+        }
+        pairs.sort();
+        Ok(pairs)
+    }
+}
+
+/// The pairs that `a` has more often than `b`.
+pub(crate) fn surplus<'a>(
+    a: &'a Snapshot,
+    b: &'a Snapshot,
+) -> impl Iterator<Item = &'a (String, String)> {
+    let mut others = b.iter().peekable();
+    a.iter().filter(move |&pair| {
+        while others.next_if(|&other| other < pair).is_some() {}
+        others.next_if_eq(&pair).is_none()
+    })
+}
