@@ -11,8 +11,13 @@ const FLAGS: [&str; 3] = [
     "-Csymbol-mangling-version=legacy",
 ];
 
-/// Compiles a library, with `core` and all else that it needs, as one static library.
-pub fn compile(package: &str, target: &str, rustc_arguments: &[String]) -> Result<(), Error> {
+/// Compiles a library, with `core` and all else that it needs, as one `staticlib` or `bin`.
+pub fn compile(
+    package: &str,
+    crate_type: &str,
+    target: &str,
+    rustc_arguments: &[String],
+) -> Result<(), Error> {
     let status = Command::new(env!("CARGO"))
         .current_dir(root())
         // This lets a stable compiler build `core` for a target that it has no copy for.
@@ -29,14 +34,8 @@ pub fn compile(package: &str, target: &str, rustc_arguments: &[String]) -> Resul
             ]
             .map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value)),
         )
-        .args([
-            "rustc",
-            "--quiet",
-            "--release",
-            "--lib",
-            "--crate-type=staticlib",
-            "-Zbuild-std=core",
-        ])
+        .args(["rustc", "--quiet", "--release", "--lib", "-Zbuild-std=core"])
+        .args(["--crate-type", crate_type])
         .args(["--package", package, "--target", target, "--target-dir"])
         .arg(scratch())
         .arg("--")

@@ -1,6 +1,7 @@
 //! Builds firmware from the crates of this workspace.
 
 mod cargo;
+pub mod cortex_m0;
 pub mod rcx;
 
 use std::path::{Path, PathBuf};

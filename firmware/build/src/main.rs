@@ -4,7 +4,7 @@
 use std::process::ExitCode;
 use std::{env, fs};
 
-use soarlet_build::{Error, rcx, root, scratch};
+use soarlet_build::{Error, cortex_m0, rcx, root, scratch};
 use soarlet_elf::{Firmware, Part};
 
 fn commit(board: &str, elf: &[u8], only_check: bool) -> Result<(), Error> {
@@ -36,7 +36,8 @@ fn run() -> Result<(), Error> {
     let build_id = soarlet_images::SOURCES.ok_or("firmware can only be built in a checkout")?;
     let image = rcx::build("soarlet-board-rcx", build_id)?;
     fs::write(scratch().join("rcx.lst"), image.listing)?;
-    commit("rcx", &image.elf, only_check)
+    commit("rcx", &image.elf, only_check)?;
+    commit("cortex-m0", &cortex_m0::build(build_id)?, only_check)
 }
 
 fn main() -> ExitCode {

@@ -14,6 +14,7 @@ pub fn ir(package: &str) -> Result<String, Error> {
     let path = scratch().join(format!("{package}.ll"));
     cargo::compile(
         package,
+        "staticlib",
         "msp430-none-elf",
         &[format!("--emit=llvm-ir={}", path.display())],
     )?;
