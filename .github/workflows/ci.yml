@@ -1,0 +1,38 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    # The committed firmware is checked against what this compiler builds.
+    container: rust:1.95-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+
+      - run: ci/setup
+
+      - run: ci/check
+
+      - name: Show the summary
+        if: ${{ !cancelled() }}
+        run: |
+          if [ -f target/reports/summary.md ]; then
+            cat target/reports/summary.md >> "$GITHUB_STEP_SUMMARY"
+          else
+            echo "The checks ended before the scenarios ran." >> "$GITHUB_STEP_SUMMARY"
+          fi
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: reports
+          path: target/reports
+          if-no-files-found: ignore

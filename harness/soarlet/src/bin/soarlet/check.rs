@@ -1,0 +1,47 @@
+//! `soarlet check`
+
+use std::path::{Path, PathBuf};
+
+use soarlet::firmware::Firmwares;
+use soarlet::targets::TargetName;
+use soarlet::{Error, Scenario, Status};
+use soarlet_agent::Configuration;
+
+use crate::options::Bench;
+use crate::output::{print, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenarios (.toml) and rule files (.soar)
+    #[arg(value_name = "FILE", required = true)]
+    paths: Vec<PathBuf>,
+    /// The target that the agent must fit [default: rcx, unless the scenario leaves it out]
+    #[arg(long, value_name = "T")]
+    target: Option<TargetName>,
+    #[command(flatten)]
+    bench: Bench,
+}
+
+pub fn main(args: Args) -> Result<Status, Error> {
+    let (target, firmwares) = args.bench.choose(args.target, TargetName::Rcx)?;
+    let statuses = args.paths.iter().map(|path| {
+        let checked = check(path, target, &firmwares).inspect_err(|error| tell(error));
+        checked.map_or_else(|error| error.status(), |()| Status::Held)
+    });
+    Ok(statuses.max().unwrap_or(Status::Held))
+}
+
+fn check(path: &Path, target: TargetName, firmwares: &Firmwares) -> Result<(), Error> {
+    let scenario = Scenario::load(path)?;
+    scenario.warnings.iter().for_each(tell);
+    scenario.agent(Configuration::Host)?;
+    let (path, rules) = (path.display(), scenario.program.rules.len());
+    let ending = if rules == 1 { "" } else { "s" };
+    print(format_args!(
+        "{path}: {rules} rule{ending}, fit to run on native\n"
+    ))?;
+    if target == TargetName::Native || !scenario.is_for(target) {
+        return Ok(());
+    }
+    print(firmwares.get(target)?.memory(Some(&scenario))?)
+}

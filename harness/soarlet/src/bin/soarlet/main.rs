@@ -1,0 +1,56 @@
+//! The command line: a module for each subcommand, over the `soarlet` library.
+
+mod check;
+mod diff;
+mod new;
+mod options;
+mod output;
+mod profile;
+mod run;
+mod size;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs Soar agents on the host and on LEGO RCX firmware, and diffs traces, code size and cycles.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 all held; 1 a trace, expectation or budget failed, or the kernel \
+                  faulted;\n2 bad input or usage; 3 the target or the link failed."
+)]
+enum Command {
+    /// Run a scenario or a rule file on one target, and print its trace
+    Run(run::Args),
+    /// Run scenarios on the targets, against their traces, budgets and baseline
+    Test(test::Args),
+    /// Compile without running, and say how much of the brick the agent takes
+    Check(check::Args),
+    /// Write a starter agent and scenario
+    New(new::Args),
+    /// Account for the bytes of a firmware image
+    Size(size::Args),
+    /// Show a run's latency, its cycles by function and its match work by rule
+    Profile(profile::Args),
+    /// Compare two stored traces
+    Diff(diff::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Run(args) => run::main(args),
+        Command::Test(args) => test::main(args),
+        Command::Check(args) => check::main(args),
+        Command::New(args) => new::main(args),
+        Command::Size(args) => size::main(args),
+        Command::Profile(args) => profile::main(args),
+        Command::Diff(args) => diff::main(args),
+    };
+    let status = result.unwrap_or_else(|error| {
+        output::tell(&error);
+        error.status()
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,62 @@
+//! `soarlet profile`
+
+use std::path::PathBuf;
+
+use soarlet::measure::{Summary, match_work_table};
+use soarlet::targets::{RunOptions, TargetName};
+use soarlet::{Error, Status, report};
+
+use crate::options::{Bench, Subject};
+use crate::output::{print, save, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// rcx or cortex-m0; native gives only the match work [default: rcx]
+    #[arg(long, value_name = "T")]
+    target: Option<TargetName>,
+    #[command(flatten)]
+    bench: Bench,
+    /// Write a flame graph as SVG
+    #[arg(long, value_name = "FILE")]
+    flame: Option<PathBuf>,
+    /// How many functions and rules to list
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+}
+
+pub fn main(args: Args) -> Result<Status, Error> {
+    let target = args.bench.open_one(args.target, TargetName::Rcx)?;
+    let name = target.name();
+    if args.flame.is_some() && !matches!(name, TargetName::Rcx | TargetName::CortexM0) {
+        let problem = format!("{name} counts no cycles by function, so it has no flame graph");
+        return Err(Error::input(problem).help("use --target rcx"));
+    }
+    let scenario = args.subject.load(name, &[args.flame.as_deref()])?;
+    let options = RunOptions {
+        measure: true,
+        match_work: true,
+        heap_bytes: args.subject.heap,
+        ..RunOptions::default()
+    };
+    let mut summary = Summary::default();
+    let outcome = target.run(&scenario, &options, &mut |step| {
+        summary.observe(step);
+        Ok(())
+    })?;
+
+    let mut sections = Vec::new();
+    if let Some((firmware, source)) = target.firmware().zip(name.cycle_source()) {
+        let latency = summary.describe(firmware.hertz());
+        sections.push(format!("{name}: cycles are {source}\n{latency}"));
+    }
+    sections.extend(outcome.profile.as_ref().map(|it| it.table(args.top)));
+    sections.push(match_work_table(&outcome.match_work, args.top));
+    print(sections.join("\n"))?;
+    if let (Some(path), Some(profile)) = (&args.flame, &outcome.profile) {
+        save(path, report::flame_graph(profile))?;
+    }
+    let failure = outcome.failure().inspect(|failure| tell(failure));
+    Ok(failure.map_or(Status::Held, |_| Status::Failed))
+}

@@ -1,0 +1,143 @@
+//! `soarlet run`
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use soarlet::measure::{MetricsWriter, Summary};
+use soarlet::scenario::Expectations;
+use soarlet::suite::broken_budgets;
+use soarlet::targets::{Ending, RunOptions, Step, TargetName};
+use soarlet::{Error, Status, trace};
+
+use crate::options::{Bench, Subject};
+use crate::output::{create, save, tell, unprintable};
+
+/// What a shell gives for a program that SIGPIPE has ended.
+const CLOSED_PIPE: i32 = 141;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// native, rcx, cortex-m0 or serial [default: native]
+    #[arg(long, value_name = "T")]
+    target: Option<TargetName>,
+    #[command(flatten)]
+    bench: Bench,
+    /// Write the cycles, heap and stack of each decision as CSV
+    #[arg(long, value_name = "FILE")]
+    metrics: Option<PathBuf>,
+    /// Write the rules that the agent learned as Soar source
+    #[arg(long, value_name = "FILE")]
+    chunks: Option<PathBuf>,
+    /// Add firings and working-memory changes to the trace
+    #[arg(long)]
+    deep: bool,
+}
+
+pub fn main(args: Args) -> Result<Status, Error> {
+    let target = args.bench.open_one(args.target, TargetName::Native)?;
+    let outputs = [args.metrics.as_deref(), args.chunks.as_deref()];
+    let scenario = args.subject.load(target.name(), &outputs)?;
+    let options = RunOptions {
+        measure: args.metrics.is_some() || scenario.has_budget(target.name()),
+        deep: args.deep,
+        chunks: args.chunks.is_some(),
+        heap_bytes: args.subject.heap,
+        ..RunOptions::default()
+    };
+
+    let (mut summary, mut expectations) = (Summary::default(), Expectations::new(&scenario));
+    let is_slow = target.firmware().is_some();
+    // Opened at the first decision, so that bad input writes nothing.
+    let mut writers = None;
+    let outcome = target.run(&scenario, &options, &mut |step| {
+        expectations.observe(step);
+        if options.measure {
+            summary.observe(step);
+        }
+        let writers = match &mut writers {
+            Some(writers) => writers,
+            None => writers.insert(Writers::new(args.metrics.as_deref())?),
+        };
+        writers.write(step)?;
+        if is_slow { writers.flush() } else { Ok(()) }
+    });
+    writers.as_mut().map_or(Ok(()), Writers::flush)?;
+    let outcome = outcome?;
+
+    if let Some(path) = &args.chunks
+        && !matches!(outcome.ending, Ending::Diverged(_))
+    {
+        let rules = outcome.chunks.iter().map(|rule| format!("{rule}\n\n"));
+        save(path, String::from_iter(rules))?;
+    }
+    if let Some(firmware) = target.firmware().filter(|_| options.measure) {
+        let source = target.name().cycle_source().unwrap_or_default();
+        tell(format_args!("cycles are {source}"));
+        tell(summary.describe(firmware.hertz()));
+    }
+    let last = outcome.decisions;
+    match outcome.ending {
+        Ending::Interrupt => tell(format_args!("interrupted at decision {last}")),
+        Ending::Limit if args.subject.has_default_limit() => {
+            tell(format_args!(
+                "stopped at decision {last}; --decisions N runs on"
+            ));
+        }
+        _ => {}
+    }
+    let failures = match outcome.failure() {
+        Some(failure) => vec![failure.to_string()],
+        None => {
+            let budgets = broken_budgets(&scenario, target.as_ref(), &summary, &outcome);
+            [expectations.failures(), budgets].concat()
+        }
+    };
+    failures.iter().for_each(tell);
+    Ok(match failures.is_empty() {
+        true => Status::Held,
+        false => Status::Failed,
+    })
+}
+
+struct Writers<'a> {
+    trace: trace::Writer<io::StdoutLock<'static>>,
+    metrics: Option<(MetricsWriter<File>, &'a Path)>,
+}
+
+impl<'a> Writers<'a> {
+    fn new(metrics: Option<&'a Path>) -> Result<Self, Error> {
+        let open = |path| match create(path).and_then(MetricsWriter::new) {
+            Ok(writer) => Ok((writer, path)),
+            Err(cause) => Err(Error::writing(path, cause)),
+        };
+        Ok(Self {
+            metrics: metrics.map(open).transpose()?,
+            trace: trace::Writer::new(io::stdout().lock()).map_err(lost_trace)?,
+        })
+    }
+
+    fn write(&mut self, step: &Step) -> Result<(), Error> {
+        if let Some((writer, path)) = &mut self.metrics {
+            writer.write(step).map_err(|e| Error::writing(path, e))?;
+        }
+        self.trace.write(step).map_err(lost_trace)
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        if let Some((writer, path)) = &mut self.metrics {
+            writer.flush().map_err(|e| Error::writing(path, e))?;
+        }
+        self.trace.flush().map_err(lost_trace)
+    }
+}
+
+/// A reader such as `head` that has had enough ends the run without a message.
+fn lost_trace(cause: io::Error) -> Error {
+    if cause.kind() == io::ErrorKind::BrokenPipe {
+        std::process::exit(CLOSED_PIPE);
+    }
+    unprintable(cause)
+}

@@ -1,0 +1,52 @@
+//! Where a user's image differs from the built-in one, which is where to look when it goes wrong.
+
+use soarlet_elf::Kind;
+
+use super::Firmware;
+use crate::size::changes;
+
+const PLACES_NAMED: usize = 5;
+
+impl Firmware {
+    /// A line that names the places, unless this is the built-in image or a copy of it.
+    pub(crate) fn alterations(&self) -> Option<String> {
+        let path = self.path.as_ref()?.display();
+        let original = Self::built_in(self.board()).ok()?;
+        let mut places = match self.elf.symbols == original.elf.symbols {
+            true => self.altered_words(&original),
+            false => self.resized_functions(&original),
+        };
+        if places.len() > PLACES_NAMED {
+            let more = places.split_off(PLACES_NAMED).len();
+            places.push(format!("and in {more} more places"));
+        }
+        let listed = places.join(", ");
+        (!listed.is_empty()).then(|| format!("{path} differs from the built-in firmware {listed}"))
+    }
+
+    /// The first altered halfword of each symbol, in images that are laid out alike.
+    fn altered_words(&self, original: &Self) -> Vec<String> {
+        let loaded = self.elf.symbols.iter().filter(|it| it.kind != Kind::Zeroed);
+        // They lie in the image in the order of their addresses.
+        let mut span = 0..0;
+        let places = loaded.filter_map(|symbol| {
+            span = span.end..span.end + symbol.size as usize;
+            let [now, before] = [self, original].map(|it| it.elf.image[span.clone()].chunks(2));
+            let (index, (now, before)) = (0..).zip(now.zip(before)).find(|(_, (a, b))| a != b)?;
+            let (address, name) = (symbol.address + 2 * index, &symbol.name);
+            let [now, before] = [now, before].map(hexadecimal);
+            Some(format!("at {address:04x} in {name} ({now} for {before})"))
+        });
+        places.collect()
+    }
+
+    fn resized_functions(&self, original: &Self) -> Vec<String> {
+        let [now, before] = [self, original].map(|it| it.size().functions());
+        let resized = changes(&before, &now).into_iter();
+        resized.map(|(name, ..)| format!("in {name}")).collect()
+    }
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,42 @@
+//! The harness of soarlet: one scenario runs on the host, on emulated boards and on a brick, and
+//! its decision traces, code size and cycles are compared.
+//!
+//! - A [`Scenario`] is an agent, its inputs, and what its run is held to.
+//! - Each of the [`targets`] runs one, and hands over its decisions. [`firmware`] is what all
+//!   but the host run, and [`size`] accounts for its bytes.
+//! - [`trace`] writes and compares decisions, and [`measure`] gathers what they cost.
+//! - A [`suite`] runs many scenarios on many targets against their gates, and [`report`] shows
+//!   the results.
+//!
+//! ```
+//! use soarlet::Scenario;
+//! use soarlet::targets::{Ending, Native, RunOptions, Target};
+//!
+//! let rules = "sp {greet (state <s> ^superstate nil) --> (write hello) (halt)}";
+//! let program = soarlet_lang::parse("greet.soar", rules)?;
+//! let scenario = Scenario::new("greet.soar".as_ref(), program, 10);
+//!
+//! let outcome = Native.run(&scenario, &RunOptions::default(), &mut |step| {
+//!     assert_eq!(step.rows[0].value, "hello");
+//!     Ok(())
+//! })?;
+//! assert_eq!(outcome.ending, Ending::Halt);
+//! # Ok::<(), soarlet::Error>(())
+//! ```
+
+mod error;
+mod files;
+pub mod firmware;
+pub mod measure;
+pub mod report;
+pub mod scenario;
+mod sheet;
+pub mod size;
+pub mod starter;
+pub mod suite;
+pub mod targets;
+mod text;
+pub mod trace;
+
+pub use error::{Error, Status};
+pub use scenario::Scenario;

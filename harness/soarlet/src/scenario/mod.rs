@@ -1,0 +1,150 @@
+//! Scenarios: an agent, its inputs, and what its run is held to.
+
+mod cell;
+mod document;
+mod expect;
+mod file;
+mod inputs;
+mod log;
+mod vocabulary;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use soarlet_agent::{Agent, Configuration, Options};
+use soarlet_lang::Program;
+
+use expect::Expectation;
+pub use expect::Expectations;
+use inputs::Entry;
+pub use inputs::Inputs;
+use log::SensorLog;
+
+use crate::Error;
+use crate::files::has_extension;
+use crate::measure::Measure;
+use crate::targets::TargetName;
+
+/// The most that a run may take of each measure.
+pub(crate) type Budget = BTreeMap<Measure, u64>;
+
+const FLOAT_HELP: &str = "only a scenario with `targets = [\"native\"]` may have floats as inputs";
+
+/// An agent and everything about one run of it.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// The file that it came from.
+    pub path: PathBuf,
+    /// The agent's rules and settings.
+    pub program: Program,
+    /// The most decisions to run.
+    pub decisions: u64,
+    /// The settings that override the agent's.
+    pub options: Options,
+    /// What was accepted but may not do what its author meant, as complete messages.
+    pub warnings: Vec<String>,
+    agent_path: PathBuf,
+    /// The decisions before which the agent is re-initialized.
+    init: BTreeSet<u64>,
+    targets: Option<Vec<TargetName>>,
+    entries: Vec<Entry>,
+    log: Option<SensorLog>,
+    expectations: Vec<Expectation>,
+    budgets: BTreeMap<TargetName, Budget>,
+}
+
+impl Scenario {
+    /// The most decisions that a bare rule file runs for, unless told otherwise.
+    pub const BARE_DECISIONS: u64 = 10_000;
+
+    /// A run of `program` with no inputs. Messages call it `path`.
+    pub fn new(path: &Path, program: Program, decisions: u64) -> Self {
+        Self {
+            path: path.to_owned(),
+            warnings: program.warnings.iter().map(ToString::to_string).collect(),
+            program,
+            decisions,
+            options: Options::default(),
+            agent_path: path.to_owned(),
+            init: BTreeSet::new(),
+            targets: None,
+            entries: Vec::new(),
+            log: None,
+            expectations: Vec::new(),
+            budgets: BTreeMap::new(),
+        }
+    }
+
+    /// Reads a scenario file, or makes a scenario of a bare `.soar` file.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        if Self::is_bare(path) {
+            let program = soarlet_lang::load(path)?;
+            Ok(Self::new(path, program, Self::BARE_DECISIONS))
+        } else {
+            file::read(path)
+        }
+    }
+
+    /// Whether `path` names rules and not a scenario.
+    pub fn is_bare(path: &Path) -> bool {
+        has_extension(path, "soar")
+    }
+
+    /// Whether the scenario is meant for this target. A real brick runs what `rcx` runs.
+    pub fn is_for(&self, target: TargetName) -> bool {
+        let is_named = |name| self.targets.as_ref().is_none_or(|all| all.contains(&name));
+        is_named(target) || is_named(target.board())
+    }
+
+    /// The inputs, from the first decision.
+    pub fn inputs(&self) -> Result<Inputs<'_>, Error> {
+        Inputs::new(self)
+    }
+
+    /// Compiles the agent, and checks that `configuration` can hold its inputs.
+    pub fn agent(&self, configuration: Configuration) -> Result<Agent, Error> {
+        let agent = Agent::new(&self.program, &self.options, configuration);
+        let checked = agent.map_err(Error::diagnostic).and_then(|agent| {
+            self.inputs()?.check(configuration)?;
+            Ok(agent)
+        });
+        checked.map_err(|error| match configuration {
+            Configuration::Host => error,
+            Configuration::Brick { .. } => {
+                error.help("`targets = [\"native\"]` in a scenario keeps it to the host")
+            }
+        })
+    }
+
+    /// Whether a run on `target` must be measured to be judged.
+    pub fn has_budget(&self, target: TargetName) -> bool {
+        self.budget(target).is_some()
+    }
+
+    /// Whether `path` is the scenario's own file, its sensor log or a file of its rules.
+    pub fn reads(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else {
+            return false;
+        };
+        let rules = self.program.rules.iter();
+        let files = rules.filter_map(|rule| Some(Path::new(self.program.location(rule.span)?.0)));
+        let mut files = BTreeSet::from_iter(files);
+        files.extend([&*self.path, &self.agent_path]);
+        files.extend(self.log_path());
+        files
+            .iter()
+            .any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    }
+
+    pub(crate) fn budget(&self, target: TargetName) -> Option<&Budget> {
+        self.budgets.get(&target.board())
+    }
+
+    pub(crate) fn log_path(&self) -> Option<&Path> {
+        self.log.as_ref().map(|log| &*log.path)
+    }
+
+    pub(crate) fn has_expectations(&self) -> bool {
+        !self.expectations.is_empty()
+    }
+}

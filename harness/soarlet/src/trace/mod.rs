@@ -1,0 +1,13 @@
+//! Decision traces: writing them, reading them back, and finding where two part.
+
+mod diff;
+mod read;
+mod write;
+
+pub use diff::{Difference, diff};
+pub(crate) use read::Reader;
+pub use read::Record;
+pub use write::Writer;
+
+/// The columns of a trace.
+const COLUMNS: [&str; 5] = ["decision", "event", "depth", "subject", "value"];
