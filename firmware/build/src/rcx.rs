@@ -9,15 +9,21 @@ use crate::{Error, cargo, scratch};
 /// The heap runs up to the motor latch, over the work area of the ROM's routines.
 const HEAP_END: u16 = 0xf000;
 
+/// The H8/300 has no conditional move, so computing both arms of a branch never pays.
+const LLVM_OPTIONS: [&str; 5] = [
+    "-bonus-inst-threshold=0",
+    "-phi-node-folding-threshold=0",
+    "-simplifycfg-branch-fold-threshold=0",
+    "-speculate-one-expensive-inst=false",
+    "-two-entry-phi-node-folding-threshold=0",
+];
+
 /// The LLVM IR of a package and all that it needs, for a target with 16-bit pointers.
 pub fn ir(package: &str) -> Result<String, Error> {
     let path = scratch().join(format!("{package}.ll"));
-    cargo::compile(
-        package,
-        "staticlib",
-        "msp430-none-elf",
-        &[format!("--emit=llvm-ir={}", path.display())],
-    )?;
+    let mut arguments = Vec::from(LLVM_OPTIONS.map(|option| format!("-Cllvm-args={option}")));
+    arguments.push(format!("--emit=llvm-ir={}", path.display()));
+    cargo::compile(package, "staticlib", "msp430-none-elf", &arguments)?;
     Ok(fs::read_to_string(path)?)
 }
 

@@ -84,6 +84,7 @@ pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
     module
         .functions
         .extend(ir::parse(include_str!("runtime.ll"), &mut symbols)?.functions);
+    ir::sink(&mut module.functions);
     let program::Program {
         mut functions,
         data,

@@ -8,12 +8,7 @@ use std::collections::BTreeMap;
 
 use super::color::Coloring;
 use crate::graph::reachable;
-use crate::h8::{ALL, Argument, Function, Inst, Mask, R6, REGISTERS, Reg, members};
-
-/// Weighs size against speed: a byte costs as much as ten states in each call of the function.
-pub fn price(bytes: i64, states: i64, frequency: f32) -> i64 {
-    bytes * 100 + (states as f32 * 10.0 * frequency) as i64
-}
+use crate::h8::{ALL, Argument, Function, Inst, Mask, R6, REGISTERS, Reg, members, price};
 
 /// A virtual register.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Simulated annealing over the colourings of the whole program.
 
-use super::cost::{Model, price};
-use crate::h8::REGISTERS;
+use super::cost::Model;
+use crate::h8::{REGISTERS, price};
 use crate::random::Random;
 
 const TEMPERATURES: i64 = 40;

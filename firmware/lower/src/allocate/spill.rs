@@ -1,7 +1,6 @@
 //! Moves a register's value to the frame.
 
-use super::cost::price;
-use crate::h8::{Address, Argument, Function, Half, Inst, Live, Part, REGISTERS, Reg, SP};
+use crate::h8::{Address, Argument, Function, Half, Inst, Live, Part, REGISTERS, Reg, SP, price};
 
 /// The register whose spilling relieves the most pressure for its price. Where no point has too
 /// many live registers, it is one of the `crowded`. Registers from `limit` on are spills already.

@@ -53,6 +53,10 @@ impl Inst {
                 step.abs(),
                 reg.0
             ),
+            Self::Compare(reg, number) => {
+                let [low, high] = number.to_le_bytes();
+                format!("cmp #{low:#x},r{0}l; subx #{high:#x},r{0}h", reg.0)
+            }
             Self::Btst(part, bit) => format!("btst #{bit},{}", register(*part)),
             Self::WriteBit {
                 address,

@@ -79,7 +79,7 @@ impl Inst {
                 );
             }
             Self::Unary(_, part) => visit(part, Role::Update),
-            Self::Step(reg, _) => word(reg, Role::Update, visit),
+            Self::Compare(reg, _) | Self::Step(reg, _) => word(reg, Role::Update, visit),
             Self::Test(part) | Self::Btst(part, _) => visit(part, Role::Read),
             Self::WriteBit { address, .. } => base(address, visit),
             Self::Mulxu(reg, factor) => {
@@ -194,6 +194,7 @@ impl Inst {
             | Self::Undefined(_) => Flags::NONE,
             Self::Alu(..)
             | Self::Unary(..)
+            | Self::Compare(..)
             | Self::Call(_)
             | Self::Invoke { .. }
             | Self::InvokeRom { .. } => Flags::ALL,

@@ -97,6 +97,13 @@ impl Inst {
                     | u16::from(step.abs() == 2) << 7
                     | word(reg)
             }
+            Self::Compare(reg, number) => {
+                let [low, high] = number.to_le_bytes().map(Source::Immediate);
+                return (
+                    alu(Alu::Cmp, reg.low(), low),
+                    Some(Constant::number(alu(Alu::Subx, reg.high(), high))),
+                );
+            }
             Self::Btst(part, bit) => 0x7300 | u16::from(bit) << 4 | field(part),
             Self::WriteBit {
                 address,

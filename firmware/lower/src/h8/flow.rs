@@ -8,6 +8,11 @@ const LOOP_EXIT: f32 = 0.25;
 /// The guessed chance of taking a path that ends in a fault.
 const FAULT: f32 = 0.001;
 
+/// Weighs size against speed: a byte costs as much as ten states in each call of the function.
+pub fn price(bytes: i64, states: i64, frequency: f32) -> i64 {
+    bytes * 100 + (states as f32 * 10.0 * frequency) as i64
+}
+
 impl End {
     pub fn successors(&self) -> Vec<usize> {
         match self {

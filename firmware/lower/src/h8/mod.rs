@@ -7,6 +7,7 @@ mod flow;
 mod live;
 
 pub use effects::{Flags, Role};
+pub use flow::price;
 pub use live::Live;
 
 use crate::symbol::{Constant, Symbol};
@@ -163,6 +164,8 @@ pub enum Inst {
     Unary(Unary, Part),
     /// `adds` or `subs` of 1 or 2.
     Step(Reg, i8),
+    /// `cmp.b` and `subx`: sets the flags as `cmp.w` would with a number, but spoils the high byte.
+    Compare(Reg, u16),
     /// A move onto itself, for the flags.
     Test(Part),
     Btst(Part, u8),
@@ -226,6 +229,7 @@ impl Condition {
     pub const OVERFLOW: Self = Self(9);
     pub const MINUS: Self = Self(11);
     pub const LESS: Self = Self(13);
+    pub const AT_MOST: Self = Self(15);
 
     pub fn inverse(self) -> Self {
         Self(self.0 ^ 1)

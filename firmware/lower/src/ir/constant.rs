@@ -67,6 +67,12 @@ impl Parser<'_> {
     }
 
     pub fn constant(&mut self, ty: &Type) -> Result<Value, Error> {
+        if let token @ Token::Word("inttoptr" | "ptrtoint") = self.tokens.look(0) {
+            return match self.cast()? {
+                (value, Type::WORD) if value.as_constant().is_some() => Ok(value),
+                _ => Err(self.tokens.unexpected(token)),
+            };
+        }
         let token = self.tokens.next();
         let aggregate = |members| Some(Value::Aggregate(ty.clone(), members));
         let value = match token {
@@ -96,7 +102,7 @@ impl Parser<'_> {
                 self.tokens.expect(Token::Mark('>'))?;
                 Some(value)
             }
-            Token::Word(name @ ("inttoptr" | "ptrtoint" | "add" | "sub" | "getelementptr")) => {
+            Token::Word(name @ ("add" | "sub" | "getelementptr")) => {
                 self.expression(name)?.map(Value::from)
             }
             Token::Word(word) if ty.bits() > 0 => word
@@ -108,17 +114,21 @@ impl Parser<'_> {
         value.ok_or_else(|| self.tokens.unexpected(token))
     }
 
+    /// Reads `inttoptr (...)` or `ptrtoint (...)`, and gives the operand and its new type.
+    pub fn cast(&mut self) -> Result<(Value, Type), Error> {
+        self.tokens.next();
+        self.tokens.expect(Token::Mark('('))?;
+        let value = self.typed_constant()?;
+        self.tokens.expect(Token::Word("to"))?;
+        let ty = self.ty()?;
+        self.tokens.expect(Token::Mark(')'))?;
+        Ok((value, ty))
+    }
+
     /// Evaluates an expression, if it comes to an offset from at most one symbol.
     fn expression(&mut self, name: &str) -> Result<Option<Constant>, Error> {
         self.skip_hints();
         self.tokens.expect(Token::Mark('('))?;
-        if matches!(name, "inttoptr" | "ptrtoint") {
-            let value = self.typed_constant()?;
-            self.tokens.expect(Token::Word("to"))?;
-            let ty = self.ty()?;
-            self.tokens.expect(Token::Mark(')'))?;
-            return Ok(value.as_constant().filter(|_| ty == Type::WORD));
-        }
         let mut stride = if name == "sub" { u16::MAX } else { 1 };
         if name == "getelementptr" {
             stride = self.ty()?.size() as u16;

@@ -93,6 +93,14 @@ impl Builder {
         )
     }
 
+    /// Resizes a constant where even a phi can use the result.
+    pub fn resize_at_entry(&mut self, constant: Value, ty: Type) -> Value {
+        let current = std::mem::take(&mut self.current);
+        let resized = self.resize(false, &constant, ty.bits());
+        self.current = current;
+        resized
+    }
+
     pub fn select(&mut self, condition: &Value, a: &Value, b: &Value) -> Value {
         self.emit(
             self.function.type_of(a),

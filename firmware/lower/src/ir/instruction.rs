@@ -48,6 +48,9 @@ impl Parser<'_> {
     }
 
     fn value(&mut self, ty: &Type, builder: &mut Builder) -> Result<Value, Error> {
+        if self.tokens.look(0) == Token::Word("ptrtoint") && *ty != Type::WORD {
+            return Ok(builder.resize_at_entry(self.cast()?.0, ty.clone()));
+        }
         let Token::Local(name) = self.tokens.look(0) else {
             return self.constant(ty);
         };

@@ -9,8 +9,10 @@ mod instruction;
 mod lex;
 mod parse;
 mod simplify;
+mod sink;
 
 pub use parse::parse;
+pub use sink::sink;
 
 use crate::symbol::{Constant, Symbol};
 
@@ -274,6 +276,19 @@ impl End {
                 Some(value)
             }
             _ => None,
+        }
+    }
+
+    fn successors_mut(&mut self) -> Vec<&mut usize> {
+        match self {
+            Self::Jump(target) => vec![target],
+            Self::Branch(_, yes, no) => vec![yes, no],
+            Self::Switch { cases, default, .. } => cases
+                .iter_mut()
+                .map(|case| &mut case.1)
+                .chain([default])
+                .collect(),
+            Self::Return(_) | Self::Unreachable => vec![],
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod brick;
 mod elf;
+mod layout;
 mod line;
 mod listing;
 mod order;

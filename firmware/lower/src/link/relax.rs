@@ -16,7 +16,7 @@ enum Form {
     /// No code: a jump to what comes next.
     Absent,
     Short,
-    /// A short branch to the `jmp` of another item that has the same target.
+    /// A short branch to another one, which is then sure to go on to the same target.
     Via(usize),
     Long,
 }
@@ -85,9 +85,30 @@ impl<'a> Placed<'a> {
     /// Where a short form goes to.
     fn destination(&self, index: usize, form: Form) -> Option<usize> {
         match form {
-            Form::Via(other) => Some(self.offsets[other + 1] - 4),
+            Form::Via(other) if self.forms[other] == Form::Long => {
+                Some(self.offsets[other + 1] - 4)
+            }
+            Form::Via(other) => Some(self.offsets[other]),
             _ => self.targets[index].map(|target| self.offsets[target]),
         }
+    }
+
+    /// A short relay must lie on the way to the target, so that relays make no circle.
+    fn can_relay(&self, index: usize, other: usize) -> bool {
+        let (Item::Branch(condition, target), Item::Branch(relay, same)) =
+            (self.items[index], self.items[other])
+        else {
+            return false;
+        };
+        let is_on_the_way =
+            self.targets[index].is_some_and(|to| index.min(to) < other && other < index.max(to));
+        let is_taken = [Condition::ALWAYS, *condition].contains(relay);
+        target == same
+            && match self.forms[other] {
+                Form::Long => true,
+                Form::Short => is_taken && is_on_the_way,
+                Form::Absent | Form::Via(_) => false,
+            }
     }
 
     /// Lengthens the forms that fall short, and says whether any did.
@@ -104,17 +125,11 @@ impl<'a> Placed<'a> {
             if matches!(self.forms[index], Form::Absent | Form::Long) || fits(self.forms[index]) {
                 continue;
             }
-            let is_relay = |&other: &usize| {
-                self.forms[other] == Form::Long
-                    && matches!(self.items[other], Item::Branch(..))
-                    && self.items[other].target() == self.items[index].target()
-            };
-            let may_relay = matches!(self.items[index], Item::Branch(..));
             let nearby = index.saturating_sub(100)..self.items.len().min(index + 100);
             let relay = nearby
-                .filter(is_relay)
+                .filter(|&other| self.can_relay(index, other))
                 .map(Form::Via)
-                .find(|&form| may_relay && fits(form));
+                .find(|&form| fits(form));
             (self.forms[index], changed) = (relay.unwrap_or(Form::Long), true);
         }
         changed

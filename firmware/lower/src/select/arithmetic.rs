@@ -25,7 +25,9 @@ impl Selector<'_> {
             (Binary::And, _) => self.bitwise(Alu::And, a, b),
             (Binary::Or, _) => self.bitwise(Alu::Or, a, b),
             (Binary::Xor, _) => self.bitwise(Alu::Xor, a, b),
-            (Binary::Shl | Binary::Lshr | Binary::Ashr, _) => self.shift(op, a, b),
+            (Binary::Shl | Binary::Lshr | Binary::Ashr, _) => {
+                self.shift(op, a, b, self.uses.demanded(local))
+            }
         };
         self.clear_spare_bits(&result, self.bits(a))
     }

@@ -7,6 +7,8 @@ use crate::h8::{Alu, Condition, End, Half, Inst, Part, Source};
 use crate::ir::{Binary, Op, Predicate, Type, Value, ones};
 use crate::symbol::Constant;
 
+const ONE: Source = Source::Immediate(1);
+
 /// The word register whose bytes these are.
 fn as_word(bytes: &[Source]) -> Option<Part> {
     match *bytes {
@@ -103,8 +105,12 @@ impl Selector<'_> {
         {
             return self.bit(whole, bit + *count as u32, yes, no);
         }
-        let byte = self.bytes(value)[bit as usize / 8];
-        let byte = self.byte_register(byte);
+        let bytes = self.bytes(value);
+        // The N flag often tells the sign already.
+        if let (15, Some(word)) = (bit, as_word(&bytes)) {
+            return self.test(Inst::Test(word), Condition::MINUS, yes, no);
+        }
+        let byte = self.byte_register(bytes[bit as usize / 8]);
         self.test(Inst::Btst(byte, bit as u8 % 8), Condition::EQUAL, no, yes);
     }
 
@@ -113,11 +119,20 @@ impl Selector<'_> {
             Some(Op::Binary(Binary::And, whole, Value::Int { value: mask, .. })),
             Some(expected),
         ) = (self.source.op_of(a), b.as_int())
-            && mask.is_power_of_two()
+            && mask.to_le_bytes().iter().all(|byte| byte.count_ones() < 2)
             && expected & !mask == 0
         {
-            let (set, clear) = if expected == 0 { (no, yes) } else { (yes, no) };
-            return self.bit(whole, mask.ilog2(), set, clear);
+            for bit in (0..64).rev().filter(|bit| mask >> bit & 1 == 1) {
+                let next = self.new_block();
+                let (set, clear) = if expected >> bit & 1 == 0 {
+                    (no, next)
+                } else {
+                    (next, no)
+                };
+                self.bit(whole, bit, set, clear);
+                self.block = next;
+            }
+            return self.finish(End::Jump(yes));
         }
         let (a, b) = (self.bytes(a), self.bytes(b));
         self.equal_bytes(&a, &b, yes, no);
@@ -131,11 +146,7 @@ impl Selector<'_> {
                 (&[(&Source::Reg(byte), &ZERO)], _) => Inst::Test(byte),
                 (&[(&a, &b)], _) => Inst::Alu(Alu::Cmp, self.byte_register(a), b),
                 (_, Some(word)) if b == [ZERO; 2] => Inst::Test(word),
-                _ => Inst::Alu(
-                    Alu::Cmp,
-                    self.word_register(a),
-                    Source::Reg(self.word_register(b)),
-                ),
+                _ => self.compare_words(a, b),
             };
             let next = self.new_block();
             self.test(inst, Condition::EQUAL, next, no);
@@ -144,17 +155,12 @@ impl Selector<'_> {
         self.finish(End::Jump(yes));
     }
 
-    fn word_register(&mut self, bytes: &[Source]) -> Part {
-        match (bytes, as_word(bytes)) {
-            (_, Some(word)) => word,
-            (&[Source::Immediate(low), Source::Immediate(high)], _) => self
-                .copy_word(
-                    Word::Constant(Constant::number(u16::from_le_bytes([low, high]))),
-                    Half::Both,
-                )
-                .word(),
-            _ => self.assemble(bytes)[0],
+    fn compare_words(&mut self, a: &[Source], b: &[Source]) -> Inst {
+        if let [Source::Immediate(low), Source::Immediate(high)] = *b {
+            return Inst::Compare(self.assemble(a)[0].reg, u16::from_le_bytes([low, high]));
         }
+        let [a, b] = [a, b].map(|bytes| as_word(bytes).unwrap_or_else(|| self.assemble(bytes)[0]));
+        Inst::Alu(Alu::Cmp, a, Source::Reg(b))
     }
 
     fn less(&mut self, mut signed: bool, a: &Value, b: &Value, yes: usize, no: usize) {
@@ -182,6 +188,14 @@ impl Selector<'_> {
         while a.len() > 1 && a.last() == Some(&ZERO) && b.last() == Some(&ZERO) {
             (_, _, signed) = (a.pop(), b.pop(), false);
         }
+        if let (true, Some(word), [ZERO | ONE, ZERO]) = (signed, as_word(&a), &b[..]) {
+            let condition = if b[0] == ZERO {
+                Condition::MINUS
+            } else {
+                Condition::AT_MOST
+            };
+            return self.test(Inst::Test(word), condition, yes, no);
+        }
         // Subtracting zeros borrows nothing.
         let zeros = b[..b.len() - 1]
             .iter()
@@ -192,8 +206,13 @@ impl Selector<'_> {
             let top = self.byte_register(a[0]);
             return self.test(Inst::Test(top), Condition::MINUS, yes, no);
         }
-        let (first, compared) = match (a.get(..2).and_then(as_word), b.get(..2).and_then(as_word)) {
-            (Some(a), Some(b)) => (Inst::Alu(Alu::Cmp, a, Source::Reg(b)), 2),
+        let (first, compared) = match (a.get(..2).and_then(as_word), b.get(..2)) {
+            (Some(_), Some(b))
+                if as_word(b).is_some()
+                    || matches!(b, [Source::Immediate(_), Source::Immediate(_)]) =>
+            {
+                (self.compare_words(&a[..2], b), 2)
+            }
             _ => (Inst::Alu(Alu::Cmp, self.byte_register(a[0]), b[0]), 1),
         };
         self.emit(first);

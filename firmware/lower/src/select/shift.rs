@@ -47,7 +47,8 @@ fn step(op: Binary, bytes: &[Part]) -> Vec<Inst> {
 }
 
 impl Selector<'_> {
-    pub fn shift(&mut self, op: Binary, value: &Value, count: &Value) -> Vec<Part> {
+    /// Only the `demanded` bits of the result need be right.
+    pub fn shift(&mut self, op: Binary, value: &Value, count: &Value, demanded: u64) -> Vec<Part> {
         let mut bytes = if op == Binary::Ashr {
             self.signed_bytes(value)
         } else {
@@ -62,6 +63,10 @@ impl Selector<'_> {
             self.repeat(count, step(op, &bytes_of(&result)));
             return result;
         };
+        if op == Binary::Lshr {
+            let needed = (64 - demanded.leading_zeros() as usize + count).div_ceil(8);
+            bytes[needed.min(length)..].fill(ZERO);
+        }
         let (whole, bits) = (count / 8, count % 8);
         let moving = if op == Binary::Shl {
             bytes.splice(..0, vec![ZERO; whole]);

@@ -1,6 +1,6 @@
 //! How each local of an IR function is used, which decides where and in what form to compute it.
 
-use crate::ir::{Binary, End, Function, Op, Type, Value};
+use crate::ir::{Binary, End, Function, Op, Type, Value, ones};
 
 #[derive(Clone, Default)]
 struct Use {
@@ -11,6 +11,8 @@ struct Use {
     addressed: usize,
     /// The phis that take it.
     phis: Vec<usize>,
+    /// The bits that some user looks at.
+    demanded: u64,
     block: usize,
     /// Whether some user lies in another block.
     escapes: bool,
@@ -35,15 +37,23 @@ impl Uses {
                     how(&mut uses[*local]);
                 }
             };
-            let count = |used: &mut Use| {
-                used.total += 1;
-                used.escapes |= used.block != index;
+            let count = |demanded| {
+                move |used: &mut Use| {
+                    used.total += 1;
+                    used.demanded |= demanded;
+                    used.escapes |= used.block != index;
+                }
             };
             for &local in &block.body {
                 let op = &function.locals[local].op;
+                let demanded = match op {
+                    Op::Binary(Binary::And, _, Value::Int { value, .. }) => *value,
+                    Op::Resize { .. } => ones(function.locals[local].ty.bits()),
+                    _ => u64::MAX,
+                };
                 op.operands()
                     .iter()
-                    .for_each(|operand| note(operand, &count));
+                    .for_each(|operand| note(operand, &count(demanded)));
                 match op {
                     Op::Select(condition, ..) => note(condition, &|used| used.tested += 1),
                     Op::Load(access) | Op::Store(access, _) => {
@@ -59,7 +69,7 @@ impl Uses {
                 .end
                 .operand()
                 .into_iter()
-                .for_each(|operand| note(operand, &count));
+                .for_each(|operand| note(operand, &count(u64::MAX)));
             if let End::Branch(condition, ..) = &block.end {
                 note(condition, &|used| used.tested += 1);
             }
@@ -91,6 +101,10 @@ impl Uses {
         let used = &self.0[local];
         self.is_condition(local)
             && (used.total == 1 || used.is_comparison && used.tested == used.total)
+    }
+
+    pub fn demanded(&self, local: usize) -> u64 {
+        self.0[local].demanded
     }
 
     pub fn is_only_an_address(&self, local: usize) -> bool {
