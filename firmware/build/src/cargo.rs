@@ -11,6 +11,14 @@ const FLAGS: [&str; 3] = [
     "-Csymbol-mangling-version=legacy",
 ];
 
+/// For the kernel. LLVM, at its smallest, leaves calls to closures and iterator adapters, whose
+/// state must then live in memory. So rustc inlines those first, and nothing else.
+const KERNEL_FLAGS: [&str; 3] = [
+    "-Zinline-mir=yes",
+    "-Zinline-mir-threshold=0",
+    "-Zinline-mir-hint-threshold=1000",
+];
+
 /// Compiles a library, with `core` and all else that it needs, as one `staticlib` or `bin`.
 pub fn compile(
     package: &str,
@@ -36,6 +44,10 @@ pub fn compile(
         )
         .args(["rustc", "--quiet", "--release", "--lib", "-Zbuild-std=core"])
         .args(["--crate-type", crate_type])
+        .args(["-Zprofile-rustflags", "--config"])
+        .arg(format!(
+            "profile.release.package.soarlet-kernel.rustflags={KERNEL_FLAGS:?}"
+        ))
         .args(["--package", package, "--target", target, "--target-dir"])
         .arg(scratch())
         .arg("--")
