@@ -96,7 +96,10 @@ fn expectations(#[case] entry: &str, #[case] failure: Option<&str>) {
 #[test]
 fn an_expectation_after_a_halt_fails() {
     let project = Project::echo("[[expect]]\nat = 2\noperator = 'wait'");
-    project.write("echo.soar", "sp {stop (state <s>) --> (halt)}");
+    project.write(
+        "echo.soar",
+        "sp {stop (state <s> ^superstate nil) --> (halt)}",
+    );
     project.soarlet("test .").exits(1).prints("ended before it");
 }
 

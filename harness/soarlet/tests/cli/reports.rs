@@ -94,7 +94,8 @@ fn a_users_text_stays_text() {
     const WRITTEN: &str = "=cmd<script>&amp;']]>```";
     const RULE: &str = "=<i>&\"'";
     let project = Project::echo("");
-    let rule = |text: &str| format!("sp {{|{RULE}| (state <s>) --> (write |{text}|)}}");
+    let rule =
+        |text: &str| format!("sp {{|{RULE}| (state <s> ^superstate nil) --> (write |{text}|)}}");
     project.write("echo.soar", format!("{ECHO}{}", rule("plain")));
     project.write(
         &format!("scenarios/{NAME}.toml"),

@@ -47,7 +47,7 @@ fn a_bare_rule_file_runs_until_it_halts_or_is_stopped() {
     let project = Project::echo("");
     project.write(
         "hi.soar",
-        "sp {hi (state <s>) --> (write |a,\"b\"|) (halt)}",
+        "sp {hi (state <s> ^superstate nil) --> (write |a,\"b\"|) (halt)}",
     );
     let ran = project.soarlet("run hi.soar").exits(0);
     let rows = "1,write,,,\"a,\"\"b\"\"\"\n1,halt,,,\n";
@@ -121,7 +121,7 @@ fn init_keeps_chunks(#[case] learn: bool, #[case] impasses_after: usize) {
 fn the_seed_decides_indifferent_choices_alike_on_every_target() {
     let project = Project::empty();
     let rules = "sp {toss (state <s> ^superstate nil -^operator)
-        --> (<s> ^operator <a> + = <b> + =) (<a> ^name heads) (<b> ^name tails)}";
+        --> (<s> ^operator <a> + = , <b> + =) (<a> ^name heads) (<b> ^name tails)}";
     project.write("toss.soar", rules);
     let traces = [1, 2].map(|seed| {
         let scenario = format!("agent = 'toss.soar'\ndecisions = 40\nseed = {seed}");

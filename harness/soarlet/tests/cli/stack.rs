@@ -81,7 +81,10 @@ fn deeper_nesting_is_refused_for_the_brick(#[case] rules: String) {
 #[test]
 fn an_endless_goal_stack_ends_in_a_named_fault_with_no_more_stack() {
     let project = Project::empty();
-    project.write("sink.soar", "sp {idle (state <s>) --> (<s> ^idle yes)}");
+    project.write(
+        "sink.soar",
+        "sp {idle (state <s> ^type state) --> (<s> ^idle yes)}",
+    );
     let ran = project.soarlet("run sink.soar --target rcx --metrics m.csv");
     ran.exits(1).says("fault at decision");
     let stack = project.column("m.csv", "stack_bytes");
