@@ -98,3 +98,17 @@ fn firmware_for_another_board_is_refused(#[case] spoil: fn(&mut Firmware), #[cas
     let refusal = Board::boot(&firmware, ()).err();
     assert!(matches!(refusal, Some(BootError::Firmware(why)) if why.contains(hint)));
 }
+
+/// Wherever the model and Unicorn might differ over an instruction, a run must still end.
+#[test]
+fn any_code_runs_to_the_deadline_or_stops() {
+    let mut random = fastrand::Rng::with_seed(0);
+    for _ in 0..300 {
+        let code = Vec::from_iter((0..24).map(|_| random.u16(..)));
+        let mut board = boot(&code);
+        match board.run(2000) {
+            Ok(()) => assert!(board.cycles() >= 2000, "{code:04x?}"),
+            Err(stop) => assert!(stop.address < 0x8000, "{code:04x?}: {stop}"),
+        }
+    }
+}
