@@ -20,5 +20,5 @@ pub use firmware::Firmware;
 pub use link::{Decision, End, Identity, Input, LOOKAHEAD, Link};
 pub use rcx::RcxPort;
 pub use soarlet_monitor::protocol::Wiring;
-pub use soarlet_tower::{Device, Outcome, Port, Progress, Speed};
+pub use soarlet_tower::{Device, Outcome, Port, Progress, Speed, flash};
 pub use untethered::{Seen, Untethered};

@@ -128,7 +128,7 @@ impl<P: Port> Link<P> {
 
     /// Replaces the agent with an image whose words start at `start`. The motors are off, and stay
     /// so until [`Link::wire`].
-    pub fn load(&mut self, start: u16, words: &[i16]) -> Result<(), Error> {
+    pub fn load(&mut self, start: u16, words: &[u16]) -> Result<(), Error> {
         let floor = self.identity.floor;
         let groups = words.chunks(Group::WORDS);
         let end = usize::from(start) + groups.len() * Group::WORDS * 2;
@@ -138,7 +138,7 @@ impl<P: Port> Link<P> {
         self.reset()?;
         self.command(opcode::LOAD, &[start, groups.len() as u16]);
         for group in groups {
-            let word = |index| group.get(index).map_or(0, |&word: &i16| word as u16);
+            let word = |index| group.get(index).copied().unwrap_or(0);
             Group::emit(&std::array::from_fn(word), &mut self.channel);
         }
         self.channel.flush()
@@ -202,14 +202,13 @@ impl<P: Port> Link<P> {
     }
 
     /// Reads `count` words from the even address `start`. It drops any queued decisions.
-    pub fn read(&mut self, start: u16, count: usize) -> Result<Vec<i16>, Error> {
+    pub fn read(&mut self, start: u16, count: usize) -> Result<Vec<u16>, Error> {
         let floor = self.identity.floor;
         if start < floor || count > usize::from(brick::TOP.saturating_sub(start) / 2) {
             return Err(Error::OutsideHeap { start, floor });
         }
         self.ask(opcode::READ, &[start, count as u16])?;
-        let words = (0..count).map(|_| Ok(self.channel.take_word()? as i16));
-        words.collect()
+        (0..count).map(|_| self.channel.take_word()).collect()
     }
 
     /// Reads the three sensors, each from 0 to 1023. It drops any queued decisions.

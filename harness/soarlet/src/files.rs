@@ -1,4 +1,4 @@
-//! Opening text files, and replacing files atomically.
+//! Reading files, and replacing files atomically.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -49,5 +49,19 @@ impl Staged {
         self.contents
             .persist(&self.destination)
             .map_err(|cause| Error::writing(&self.destination, cause.error))
+    }
+}
+
+/// Reads a firmware file or a ROM dump, and refuses what is far too large to be one.
+pub(crate) fn read_binary(path: &Path) -> Result<Vec<u8>, Error> {
+    // Far more than an image with all its debugging information.
+    const MAX_FILE_BYTES: u64 = 64 << 20;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+        .map_err(|cause| Error::reading(path, cause))?;
+    match bytes.len() as u64 {
+        MAX_FILE_BYTES => Err(Error::reading(path, "it is too large, at 64 MiB or more")),
+        _ => Ok(bytes),
     }
 }

@@ -7,6 +7,7 @@
 //! - [`trace`] writes and compares decisions, and [`measure`] gathers what they cost.
 //! - A [`suite`] runs many scenarios on many targets against their gates, and [`report`] shows
 //!   the results.
+//! - [`bench`](mod@bench) examines a real brick, downloads firmware and leaves an agent on it.
 //!
 //! ```
 //! use soarlet::Scenario;
@@ -24,6 +25,7 @@
 //! # Ok::<(), soarlet::Error>(())
 //! ```
 
+pub mod bench;
 mod error;
 mod files;
 pub mod firmware;

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use std::io;
+use std::ops::DerefMut;
 use std::time::Duration;
 
 /// A serial adapter, or a busy host, may hold an echo back for this long.
@@ -69,7 +70,8 @@ pub trait Port {
     }
 }
 
-impl<P: Port + ?Sized> Port for &mut P {
+/// A reference to a port, or a box that holds one.
+impl<P: DerefMut<Target: Port>> Port for P {
     fn kind(&self) -> Kind {
         (**self).kind()
     }

@@ -4,18 +4,14 @@ mod alterations;
 mod memory;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use soarlet_elf::Machine;
 
 use crate::Error;
+use crate::files::read_binary;
 use crate::size::Size;
 use crate::targets::TargetName;
-
-/// Far more than an image with all its debugging information.
-const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// The ELF file of one board's firmware.
 #[derive(Clone, Debug)]
@@ -29,10 +25,7 @@ pub struct Firmware {
 impl Firmware {
     /// Reads an ELF file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let mut file = Vec::new();
-        File::open(path)
-            .and_then(|opened| opened.take(MAX_FILE_BYTES).read_to_end(&mut file))
-            .map_err(|cause| Error::reading(path, cause))?;
+        let file = read_binary(path)?;
         let elf = soarlet_elf::Firmware::parse(&file);
         Ok(Self {
             elf: elf.map_err(|cause| Error::reading(path, cause))?,

@@ -61,6 +61,9 @@ pub struct Metrics {
     pub phases: Option<Cycles>,
     /// The same span, as the firmware's own timer gave it.
     pub timer_cycles: Option<u64>,
+    /// The same span on the emulator, when `cycles` is a real brick's. The phases and the stack are
+    /// then the emulator's too.
+    pub emulated_cycles: Option<u64>,
     /// The heap in use afterwards, rules included.
     pub heap_bytes: Option<u64>,
     /// The most stack in use, without that of interrupts.
@@ -80,7 +83,7 @@ impl<W: Write> MetricsWriter<W> {
         for phase in Phase::ALL {
             write!(out, "{}_cycles,", phase.as_str())?;
         }
-        writeln!(out, "heap_bytes,stack_bytes,timer_cycles")?;
+        writeln!(out, "heap_bytes,stack_bytes,timer_cycles,emulated_cycles")?;
         Ok(Self { out })
     }
 
@@ -92,6 +95,7 @@ impl<W: Write> MetricsWriter<W> {
             metrics.heap_bytes,
             metrics.stack_bytes,
             metrics.timer_cycles,
+            metrics.emulated_cycles,
         ];
         write!(self.out, "{}", step.decision)?;
         for figure in [metrics.cycles].into_iter().chain(phases).chain(others) {

@@ -82,6 +82,8 @@ pub struct Summary {
     pub decisions: u64,
     /// The cycles of each decision.
     pub per_decision: Latency,
+    /// The same on the emulator, if those are a real brick's.
+    pub emulated: Latency,
     /// For each change of output that follows an input, the cycles from the start of the decision
     /// that took the latest input to the end of the one that changed the output.
     pub input_to_output: Latency,
@@ -106,6 +108,9 @@ impl Summary {
         for phase in Phase::ALL {
             self.phases
                 .add(phase, metrics.phases.unwrap_or_default().of(phase));
+        }
+        if let Some(cycles) = metrics.emulated_cycles {
+            self.emulated.add(cycles);
         }
         let Some(cycles) = metrics.cycles else { return };
         if Some(cycles) > self.per_decision.worst() {
@@ -142,6 +147,7 @@ impl Summary {
         let mut rows = Vec::new();
         for (name, latency) in [
             ("decision", &self.per_decision),
+            ("emulated decision", &self.emulated),
             ("input to output", &self.input_to_output),
         ] {
             for (statistic, cycles) in [

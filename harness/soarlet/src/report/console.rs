@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use super::{case_on, cycles, firmware_line, mark};
 use crate::suite::{Entry, Problem, Results, TargetFacts};
-use crate::text::{indented, printable};
+use crate::targets::TargetName;
+use crate::text::{grouped, indented, printable};
 
 /// A grid of verdicts and cycles, then each failure, then the outcome.
 pub fn console(results: &Results) -> impl Display {
@@ -17,7 +18,7 @@ pub fn console(results: &Results) -> impl Display {
         };
         let headings = results.targets.iter().map(|target| {
             let cycles = ["mean cycles", "worst"].map(String::from);
-            cell(target, target.name.as_str(), cycles)
+            cell(target, target.name.as_str(), cycles, "emulated mean")
         });
         row("scenario", headings.collect())?;
         for entry in &results.entries {
@@ -60,12 +61,22 @@ fn problems(entry: &Entry, errors: bool) -> String {
 fn result(entry: &Entry, target: &TargetFacts) -> String {
     let case = case_on(entry, target.name);
     let verdict = case.map_or("", |case| mark(case.verdict()));
-    cell(target, verdict, case.and_then(cycles).unwrap_or_default())
+    let emulated = case.and_then(|case| case.summary.emulated.mean());
+    let emulated = emulated.map(grouped).unwrap_or_default();
+    cell(
+        target,
+        verdict,
+        case.and_then(cycles).unwrap_or_default(),
+        &emulated,
+    )
 }
 
-fn cell(target: &TargetFacts, verdict: &str, [mean, worst]: [String; 2]) -> String {
+fn cell(target: &TargetFacts, verdict: &str, [mean, worst]: [String; 2], emulated: &str) -> String {
     let width = target.name.as_str().len().max("not run".len());
     match target.firmware {
+        Some(_) if target.name == TargetName::Serial => {
+            format!("   {verdict:width$} {mean:>11} {worst:>10} {emulated:>14}")
+        }
         Some(_) => format!("   {verdict:width$} {mean:>11} {worst:>10}"),
         None => format!("   {verdict:width$}"),
     }

@@ -43,9 +43,9 @@ pub struct Scenario {
     pub options: Options,
     /// What was accepted but may not do what its author meant, as complete messages.
     pub warnings: Vec<String>,
-    agent_path: PathBuf,
+    pub(crate) agent_path: PathBuf,
     /// The decisions before which the agent is re-initialized.
-    init: BTreeSet<u64>,
+    pub(crate) init: BTreeSet<u64>,
     targets: Option<Vec<TargetName>>,
     entries: Vec<Entry>,
     log: Option<SensorLog>,
@@ -99,6 +99,17 @@ impl Scenario {
     /// The inputs, from the first decision.
     pub fn inputs(&self) -> Result<Inputs<'_>, Error> {
         Inputs::new(self)
+    }
+
+    /// The same, for a run whose inputs come from elsewhere. It expects nothing of that run.
+    #[must_use]
+    pub fn without_inputs(&self) -> Self {
+        Self {
+            entries: Vec::new(),
+            log: None,
+            expectations: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// Compiles the agent, and checks that `configuration` can hold its inputs.

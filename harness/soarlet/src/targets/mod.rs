@@ -5,6 +5,7 @@
 mod name;
 mod native;
 mod rcx;
+mod serial;
 mod tethered;
 mod twin;
 
@@ -14,6 +15,7 @@ use soarlet_lang::Rule;
 
 pub use name::TargetName;
 pub use native::Native;
+pub use serial::{Live, Rig, Serial};
 
 use crate::firmware::{Firmware, Firmwares};
 use crate::measure::{Metrics, Profile};
@@ -154,6 +156,8 @@ pub fn open(name: TargetName, firmwares: &Firmwares) -> Result<Box<dyn Target>, 
         TargetName::Rcx => Ok(Box::new(rcx::Rcx::new(firmwares.get(name)?)?)),
         TargetName::CortexM0 => Err(Error::input("this build has no `cortex-m0` target")
             .help("build with `--features cortex-m0`, which needs cmake, pkg-config and libclang")),
-        TargetName::Serial => Err(Error::input("`serial` needs a tower").help("give --port DEV")),
+        TargetName::Serial => {
+            Err(Error::input("`serial` needs a tower").help("give --port DEV to `run` or `test`"))
+        }
     }
 }

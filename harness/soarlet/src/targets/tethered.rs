@@ -24,13 +24,30 @@ pub(super) fn run(
     options: &RunOptions,
     on_step: &mut OnStep,
 ) -> Result<Outcome, Error> {
-    let failed = |cause| firmware.failure(cause);
+    let twin = twin(firmware, scenario, options)?;
+    follow(link, firmware, twin, options, on_step)
+}
+
+/// Compiles the agent for the heap of `firmware`.
+pub(super) fn twin<'a>(
+    firmware: &Firmware,
+    scenario: &'a Scenario,
+    options: &RunOptions,
+) -> Result<Twin<'a>, Error> {
     let floor = firmware.elf().heap.start as u16;
-    let agent = options.agent(scenario, options.on_board(floor)?)?;
-    let mut twin = Twin::new(agent, scenario)?;
-    let image = twin.image();
-    let words = Vec::from_iter(image.words.into_iter().map(u16::cast_signed));
-    link.load(image.start, &words).map_err(failed)?;
+    Twin::new(options.agent(scenario, options.on_board(floor)?)?, scenario)
+}
+
+/// [`run`], with a twin that has yet to decide.
+pub(super) fn follow(
+    link: &mut Link<impl Watched>,
+    firmware: &Firmware,
+    mut twin: Twin,
+    options: &RunOptions,
+    on_step: &mut OnStep,
+) -> Result<Outcome, Error> {
+    let failed = |cause| firmware.failure(cause);
+    twin.load(link).map_err(failed)?;
 
     let diverged = |how: String| match firmware.alterations() {
         Some(alterations) => Ending::Diverged(format!("{how}\n{alterations}")),
@@ -62,8 +79,7 @@ pub(super) fn run(
     let mut chunks = Vec::new();
     if options.chunks && !matches!(ending, Ending::Diverged(_)) {
         let Image { start, words } = twin.image();
-        let read = link.read(start, words.len()).map_err(failed)?;
-        let words = read.into_iter().map(i16::cast_unsigned).collect();
+        let words = link.read(start, words.len()).map_err(failed)?;
         match twin.agent.chunks_in(&Image { start, words }) {
             Some(rules) => chunks = rules,
             None => ending = diverged("its heap, read back, is not that of the host".to_owned()),
@@ -84,6 +100,7 @@ fn metrics(report: &Decision, recorder: Option<&mut Recorder>) -> Metrics {
         cycles: Some(cost.map_or(report.cycles, |cost| cost.cycles.total())),
         phases: cost.map(|cost| cost.cycles),
         timer_cycles: Some(report.cycles),
+        emulated_cycles: None,
         heap_bytes: Some(report.heap_bytes.into()),
         stack_bytes: cost.map(|cost| cost.stack_bytes.into()),
     }

@@ -6,8 +6,9 @@
 use std::collections::VecDeque;
 
 use soarlet_agent::{Agent, Command, End, Fault, Image, Row};
-use soarlet_link::{Decision, Input, LOOKAHEAD, Link, Port};
+use soarlet_link::{Decision, Input, LOOKAHEAD, Link, Port, Wiring};
 
+use crate::bench::{Recording, sensor_change, wiring};
 use crate::scenario::Inputs;
 use crate::{Error, Scenario};
 
@@ -27,6 +28,9 @@ pub(super) struct Twin<'a> {
     /// The last decision that it will run.
     last: u64,
     ahead: VecDeque<Prediction>,
+    wiring: Option<Wiring>,
+    /// Is there if the board's sensors are the input.
+    recording: Option<Recording>,
 }
 
 impl<'a> Twin<'a> {
@@ -37,14 +41,44 @@ impl<'a> Twin<'a> {
             decision: 0,
             last: scenario.decisions,
             ahead: VecDeque::new(),
+            wiring: None,
+            recording: None,
         })
+    }
+
+    /// Has the board supply its sensors or drive its motors, as these [`Wiring`] flags say.
+    pub fn wire(&mut self, flags: u8) -> Result<(), Error> {
+        self.wiring = Some(wiring(&mut self.agent, flags)?);
+        Ok(())
+    }
+
+    /// Reads the board's sensors before each decision. It can then run only one decision ahead.
+    pub fn take_sensors(&mut self, recording: Recording) {
+        self.recording = Some(recording);
+    }
+
+    /// Gives the board its agent.
+    pub fn load(&self, link: &mut Link<impl Port>) -> Result<(), soarlet_link::Error> {
+        let image = self.image();
+        link.load(image.start, &image.words)?;
+        self.wiring.map_or(Ok(()), |wiring| link.wire(&wiring))
     }
 
     /// Keeps the link's queue full, and gives the prediction for the oldest decision in it.
     pub fn next(&mut self, link: &mut Link<impl Port>) -> Result<Option<Prediction>, Error> {
-        while self.ahead.len() < LOOKAHEAD && self.decision < self.last {
+        let lookahead = if self.recording.is_some() {
+            1
+        } else {
+            LOOKAHEAD
+        };
+        while self.ahead.len() < lookahead && self.decision < self.last {
             self.decision += 1;
-            let had_input = self.inputs.feed(self.decision, &mut self.agent)?;
+            let mut had_input = self.inputs.feed(self.decision, &mut self.agent)?;
+            if let Some(recording) = &mut self.recording {
+                let readings = link.sense()?;
+                self.agent.apply(&sensor_change(readings));
+                had_input = recording.add(readings)?;
+            }
             let commands = self.agent.take_commands().into_iter();
             link.queue(&Vec::from_iter(commands.map(input)));
             let decided = self.agent.decide();

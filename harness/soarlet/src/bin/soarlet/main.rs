@@ -1,7 +1,12 @@
 //! The command line: a module for each subcommand, over the `soarlet` library.
 
+#[cfg(unix)]
+mod brick;
 mod check;
+mod deploy;
 mod diff;
+mod doctor;
+mod flash;
 mod new;
 mod options;
 mod output;
@@ -9,6 +14,7 @@ mod profile;
 mod run;
 mod size;
 mod test;
+mod tower;
 
 use std::process::ExitCode;
 
@@ -36,6 +42,15 @@ enum Command {
     Profile(profile::Args),
     /// Compare two stored traces
     Diff(diff::Args),
+    /// Check the port, the tower and the brick, and say what to do
+    Doctor(doctor::Args),
+    /// Download firmware to a brick
+    Flash(flash::Args),
+    /// Leave an agent on a brick, for its Run key to start
+    Deploy(deploy::Args),
+    /// Serve an emulated brick and serial tower on a pseudo-terminal
+    #[cfg(unix)]
+    Brick(brick::Args),
 }
 
 fn main() -> ExitCode {
@@ -47,6 +62,11 @@ fn main() -> ExitCode {
         Command::Size(args) => size::main(args),
         Command::Profile(args) => profile::main(args),
         Command::Diff(args) => diff::main(args),
+        Command::Doctor(args) => doctor::main(args),
+        Command::Flash(args) => flash::main(args),
+        Command::Deploy(args) => deploy::main(args),
+        #[cfg(unix)]
+        Command::Brick(args) => brick::main(args),
     };
     let status = result.unwrap_or_else(|error| {
         output::tell(&error);

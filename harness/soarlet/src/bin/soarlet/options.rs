@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use soarlet::firmware::Firmwares;
-use soarlet::targets::{self, Target, TargetName};
+use soarlet::targets::TargetName;
 use soarlet::{Error, Scenario};
 
 use crate::output::tell;
@@ -17,11 +17,11 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn open(&self, names: &[TargetName]) -> Result<Vec<Box<dyn Target>>, Error> {
+    /// The firmware for these targets.
+    pub fn firmwares(&self, names: &[TargetName]) -> Result<Firmwares, Error> {
         let firmwares = Firmwares::read(&self.firmware)?;
         firmwares.check_used_by(names)?;
-        let targets = names.iter().map(|&name| targets::open(name, &firmwares));
-        targets.collect()
+        Ok(firmwares)
     }
 
     /// The target that is named, or else the board of `--firmware`, or else `default`.
@@ -34,15 +34,6 @@ impl Bench {
         let name = named.or(firmwares.boards().next()).unwrap_or(default);
         firmwares.check_used_by(&[name])?;
         Ok((name, firmwares))
-    }
-
-    pub fn open_one(
-        &self,
-        named: Option<TargetName>,
-        default: TargetName,
-    ) -> Result<Box<dyn Target>, Error> {
-        let (name, firmwares) = self.choose(named, default)?;
-        targets::open(name, &firmwares)
     }
 }
 

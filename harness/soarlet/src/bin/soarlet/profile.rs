@@ -27,8 +27,8 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
-    let target = args.bench.open_one(args.target, TargetName::Rcx)?;
-    let name = target.name();
+    let (name, firmwares) = args.bench.choose(args.target, TargetName::Rcx)?;
+    let target = soarlet::targets::open(name, &firmwares)?;
     if args.flame.is_some() && !matches!(name, TargetName::Rcx | TargetName::CortexM0) {
         let problem = format!("{name} counts no cycles by function, so it has no flame graph");
         return Err(Error::input(problem).help("use --target rcx"));

@@ -7,16 +7,18 @@ use std::path::{Path, PathBuf};
 use soarlet::measure::{MetricsWriter, Summary};
 use soarlet::scenario::Expectations;
 use soarlet::suite::broken_budgets;
-use soarlet::targets::{Ending, RunOptions, Step, TargetName};
+use soarlet::targets::{Ending, Live, RunOptions, Step, TargetName};
 use soarlet::{Error, Status, trace};
 
 use crate::options::{Bench, Subject};
 use crate::output::{create, save, tell, unprintable};
+use crate::tower::{Power, Tower};
 
 /// What a shell gives for a program that SIGPIPE has ended.
 const CLOSED_PIPE: i32 = 141;
 
 #[derive(clap::Args)]
+#[command(mut_arg("passive", |passive| passive.requires("record")))]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
@@ -34,12 +36,28 @@ pub struct Args {
     /// Add firings and working-memory changes to the trace
     #[arg(long)]
     deep: bool,
+    #[command(flatten)]
+    tower: Tower,
+    /// Take the brick's sensors as the input, and write them as a scenario (.toml)
+    #[arg(long, value_name = "FILE", requires = "port")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    power: Power,
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
-    let target = args.bench.open_one(args.target, TargetName::Native)?;
-    let outputs = [args.metrics.as_deref(), args.chunks.as_deref()];
-    let scenario = args.subject.load(target.name(), &outputs)?;
+    let named = args.target.or(args.tower.implied());
+    let (name, firmwares) = args.bench.choose(named, TargetName::Native)?;
+    let outputs = [&args.metrics, &args.chunks, &args.record].map(Option::as_deref);
+    let mut scenario = args.subject.load(name, &outputs)?;
+    let live = args.record.map(|recording| Live {
+        powered: args.power.ports(),
+        recording,
+    });
+    if live.is_some() {
+        scenario = scenario.without_inputs();
+    }
+    let target = args.tower.open(&[name], &firmwares, live)?.remove(0);
     let options = RunOptions {
         measure: args.metrics.is_some() || scenario.has_budget(target.name()),
         deep: args.deep,

@@ -12,6 +12,7 @@ use soarlet::{Error, Status, report};
 
 use crate::options::Bench;
 use crate::output::{print, save, tell};
+use crate::tower::Tower;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +24,8 @@ pub struct Args {
     target: Vec<TargetName>,
     #[command(flatten)]
     bench: Bench,
+    #[command(flatten)]
+    tower: Tower,
     /// Run only scenarios whose name holds this text; give it again for more
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
@@ -81,14 +84,17 @@ pub fn main(args: Args) -> Result<Status, Error> {
 }
 
 fn run(args: &Args) -> Result<Results, Error> {
-    let names = match &args.target[..] {
-        [] => TargetName::EMULATED.to_vec(),
-        named => Vec::from_iter(BTreeSet::from_iter(named.iter().copied())),
+    let names = match (&args.target[..], args.tower.implied()) {
+        ([], Some(serial)) => vec![serial],
+        ([], None) => TargetName::EMULATED.to_vec(),
+        (named, _) => Vec::from_iter(BTreeSet::from_iter(named.iter().copied())),
     };
     let scenarios = suite::find(&args.paths, &args.filter)?;
     let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let suite = Suite {
-        targets: &args.bench.open(&names)?,
+        targets: &args
+            .tower
+            .open(&names, &args.bench.firmwares(&names)?, None)?,
         shard: args.shard.unwrap_or(Shard::WHOLE),
         jobs: args.jobs.unwrap_or(cores),
         tolerance: args.tolerance,

@@ -1,0 +1,111 @@
+//! `soarlet brick`
+
+use std::io::{self, BufRead};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use soarlet::{Error, Status, bench};
+use soarlet_rcx::{Brick, Change, Faults, Key, Sensor, ServeError, Server, Tower};
+
+use crate::output::{print, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to link the pseudo-terminal; give this path as the port
+    #[arg(long, value_name = "PATH")]
+    link: PathBuf,
+    /// Run at N times real time
+    #[arg(long, value_name = "N", default_value_t = 1.0)]
+    speed: f64,
+    /// Drop, corrupt or repeat one byte in N
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    faults: Option<u32>,
+    /// Seed the faults
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "faults")]
+    seed: u64,
+    /// Let the line go dead after N bytes
+    #[arg(long, value_name = "N")]
+    die_after: Option<u64>,
+    /// Your own dump of LEGO's ROM, to run instead of the stand-in
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
+    /// Take `run`, `on-off` and `sensor PORT VALUE` from standard input, a line each
+    #[arg(long)]
+    panel: bool,
+}
+
+pub fn main(args: Args) -> Result<Status, Error> {
+    let brick = match &args.rom {
+        Some(path) => bench::brick_with_rom(path)?,
+        None => Brick::new(),
+    };
+    let mut tower = Tower::serial(brick);
+    tower.set_faults(Faults {
+        die_after: args.die_after,
+        ..Faults::one_in(args.faults.unwrap_or(0), args.seed)
+    });
+
+    // Ending by a flag lets the server remove its link.
+    let quit = Arc::new(AtomicBool::new(false));
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, quit.clone()).map_err(Error::target)?;
+    }
+    let (sender, lines) = mpsc::channel();
+    if args.panel {
+        thread::spawn(move || {
+            let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
+            lines.try_for_each(|line| sender.send(line))
+        });
+    }
+
+    let mut server = Server::new(tower, &args.link, args.speed).map_err(failure)?;
+    let link = args.link.display();
+    tell(format_args!(
+        "a brick is listening at {link}; Ctrl-C ends it"
+    ));
+    while !quit.load(Ordering::Relaxed) {
+        let mut changes = String::new();
+        let turn = server.turn(|change| changes += &describe(change));
+        print(changes)?;
+        turn.map_err(failure)?;
+        if let Ok(line) = lines.try_recv() {
+            obey(&mut server, &String::from_utf8_lossy(&line)).map_err(failure)?;
+        }
+    }
+    Ok(Status::Held)
+}
+
+fn describe(change: Change) -> String {
+    match change {
+        Change::Screen(screen) => format!("display {screen}\n"),
+        Change::Motors([a, b, c]) => format!("motors  A {a}, B {b}, C {c}\n"),
+    }
+}
+
+fn obey(server: &mut Server, line: &str) -> Result<(), ServeError> {
+    let line = line.to_lowercase();
+    let mut set = |sensor, value: &str| match value.parse() {
+        Ok(reading @ 0..=1023) => server.brick_mut().set_sensor(sensor, reading),
+        _ => tell("a sensor's value is from 0 to 1023"),
+    };
+    match Vec::from_iter(line.split_whitespace())[..] {
+        [] => {}
+        ["run"] => server.press(Key::Run)?,
+        ["on-off"] => server.press(Key::OnOff)?,
+        ["sensor", "1", value] => set(Sensor::One, value),
+        ["sensor", "2", value] => set(Sensor::Two, value),
+        ["sensor", "3", value] => set(Sensor::Three, value),
+        _ => tell("write `run`, `on-off`, or `sensor` with a port from 1 to 3 and a value"),
+    }
+    Ok(())
+}
+
+fn failure(cause: ServeError) -> Error {
+    match cause {
+        ServeError::Pty(_) | ServeError::Stopped(_) => Error::target(cause),
+        _ => Error::input(cause),
+    }
+}

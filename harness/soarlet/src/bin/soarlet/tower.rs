@@ -1,0 +1,113 @@
+//! What the subcommands that reach a brick share.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use soarlet::Error;
+use soarlet::bench::Download;
+use soarlet::firmware::Firmwares;
+use soarlet::targets::{self, Live, Rig, Serial, Target, TargetName};
+use soarlet_link::{Device, Progress, Speed};
+
+use crate::output::tell;
+
+/// How many lines tell of a download when there is no terminal for a bar.
+const LINES: usize = 5;
+
+pub fn open(port: &Path) -> Result<Device, Error> {
+    Device::open(port).map_err(Error::target)
+}
+
+/// The way to the `serial` target.
+#[derive(clap::Args)]
+pub struct Tower {
+    /// The device of the tower, for the target `serial`
+    #[arg(long, value_name = "DEV")]
+    port: Option<PathBuf>,
+    #[command(flatten)]
+    line: Line,
+    /// Let the brick's motors follow the output link
+    #[arg(long, requires = "port")]
+    motors: bool,
+}
+
+impl Tower {
+    /// The target that a port stands for when no other is named.
+    pub fn implied(&self) -> Option<TargetName> {
+        self.port.as_ref().map(|_| TargetName::Serial)
+    }
+
+    /// Makes the targets, of which `serial` takes its input from `live` if that is given.
+    pub fn open(
+        &self,
+        names: &[TargetName],
+        firmwares: &Firmwares,
+        live: Option<Live>,
+    ) -> Result<Vec<Box<dyn Target>>, Error> {
+        if self.port.is_some() && !names.contains(&TargetName::Serial) {
+            let problem = "--port is for `serial`, which is not among the targets";
+            return Err(Error::input(problem).help("give --target serial"));
+        }
+        let target = |&name| match &self.port {
+            Some(port) if name == TargetName::Serial => {
+                let (motors, live) = (self.motors, live.clone());
+                let (firmware, download) = (firmwares.get(name)?, self.line.download());
+                let serial = Serial::new(open(port)?, firmware, download, Rig { motors, live })?;
+                Ok(Box::new(serial) as _)
+            }
+            _ => targets::open(name, firmwares),
+        };
+        names.iter().map(target).collect()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Line {
+    /// Download firmware at 2400 baud, and not at 4800
+    #[arg(long, requires = "port")]
+    slow: bool,
+}
+
+impl Line {
+    /// A download that shows its progress on standard error.
+    pub fn download(&self) -> Download {
+        let (mut bar, mut told) = (None, None);
+        let progress = move |Progress { sent, total, left }| {
+            let left = format!("{} s left", left.as_secs());
+            if io::stderr().is_terminal() {
+                let bar = bar.get_or_insert_with(|| new_bar(total));
+                bar.set_message(left);
+                bar.set_position(sent as u64);
+                if sent == total {
+                    bar.finish_and_clear();
+                }
+            } else if told.replace(sent * LINES / total) != told {
+                tell(format_args!("firmware: {sent} of {total} bytes, {left}"));
+            }
+        };
+        Download {
+            speed: if self.slow { Speed::Slow } else { Speed::Fast },
+            progress: Box::new(progress),
+        }
+    }
+}
+
+fn new_bar(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("firmware {bar:30} {pos} of {len} bytes, {msg}");
+    ProgressBar::new(total as u64).with_style(style.expect("the template is valid"))
+}
+
+#[derive(clap::Args)]
+pub struct Power {
+    /// Give no power to these sensor ports
+    #[arg(long, value_name = "PORT,...", value_delimiter = ',', value_parser = clap::value_parser!(u8).range(1..=3))]
+    passive: Vec<u8>,
+}
+
+impl Power {
+    /// Whether each of the three ports has an active sensor.
+    pub fn ports(&self) -> [bool; 3] {
+        [1, 2, 3].map(|port| !self.passive.contains(&port))
+    }
+}
