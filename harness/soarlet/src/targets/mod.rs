@@ -2,6 +2,8 @@
 //!
 //! [`Native`] calls the kernel. Every other target gives `tethered` a link to a board's firmware.
 
+#[cfg(feature = "cortex-m0")]
+mod cortex_m0;
 mod name;
 mod native;
 mod rcx;
@@ -154,6 +156,9 @@ pub fn open(name: TargetName, firmwares: &Firmwares) -> Result<Box<dyn Target>, 
     match name {
         TargetName::Native => Ok(Box::new(Native)),
         TargetName::Rcx => Ok(Box::new(rcx::Rcx::new(firmwares.get(name)?)?)),
+        #[cfg(feature = "cortex-m0")]
+        TargetName::CortexM0 => Ok(Box::new(cortex_m0::CortexM0(firmwares.get(name)?))),
+        #[cfg(not(feature = "cortex-m0"))]
         TargetName::CortexM0 => Err(Error::input("this build has no `cortex-m0` target")
             .help("build with `--features cortex-m0`, which needs cmake, pkg-config and libclang")),
         TargetName::Serial => {

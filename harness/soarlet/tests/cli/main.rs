@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod bless;
+#[cfg(feature = "cortex-m0")]
+mod cortex_m0;
 mod firmware;
 mod gates;
 mod image;
