@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use soarlet_elf::{Kind, Part};
 
 use crate::sheet::to_csv;
-use crate::text::{change, columns, grouped, percent};
+use crate::text::{change, columns, first_few, grouped, percent};
 
 /// One function or piece of data.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,6 +130,14 @@ pub(crate) fn changes<'a>(
         .collect();
     changes.sort_by_key(|&(_, before, after)| i128::from(before) - i128::from(after));
     changes
+}
+
+/// The functions whose bytes of code differ most between two images, in a line, if any do.
+pub(crate) fn list_changes(before: &ByFunction, after: &ByFunction) -> Option<String> {
+    let mut changes = changes(before, after);
+    changes.sort_by_key(|&(_, before, after)| Reverse(before.abs_diff(after)));
+    let described = |(name, before, after)| format!("{name} ({} bytes)", change(before, after));
+    first_few(changes.into_iter().map(described).collect())
 }
 
 /// A table of the functions whose bytes of code differ between two images.

@@ -39,6 +39,16 @@ pub(crate) fn printable(text: &str) -> String {
     line
 }
 
+/// The start of a list in a line, with the number of items left off, unless the list is empty.
+pub(crate) fn first_few(mut items: Vec<String>) -> Option<String> {
+    const SHOWN: usize = 5;
+    if items.len() > SHOWN {
+        let more = items.split_off(SHOWN).len();
+        items.push(format!("and {more} more"));
+    }
+    (!items.is_empty()).then(|| items.join(", "))
+}
+
 /// Lines up rows under a header. A name that starts with `>` marks a column set to the right.
 pub(crate) fn columns<const N: usize>(
     header: [&str; N],

@@ -3,25 +3,24 @@
 use soarlet_elf::Kind;
 
 use super::Firmware;
-use crate::size::changes;
-
-const PLACES_NAMED: usize = 5;
+use crate::size::list_changes;
+use crate::text::first_few;
 
 impl Firmware {
     /// A line that names the places, unless this is the built-in image or a copy of it.
     pub(crate) fn alterations(&self) -> Option<String> {
         let path = self.path.as_ref()?.display();
         let original = Self::built_in(self.board()).ok()?;
-        let mut places = match self.elf.symbols == original.elf.symbols {
-            true => self.altered_words(&original),
-            false => self.resized_functions(&original),
+        let places = match self.elf.symbols == original.elf.symbols {
+            true => first_few(self.altered_words(&original))?,
+            false => {
+                let [before, now] = [&original, self].map(|it| it.size().functions());
+                format!("in {}", list_changes(&before, &now)?)
+            }
         };
-        if places.len() > PLACES_NAMED {
-            let more = places.split_off(PLACES_NAMED).len();
-            places.push(format!("and in {more} more places"));
-        }
-        let listed = places.join(", ");
-        (!listed.is_empty()).then(|| format!("{path} differs from the built-in firmware {listed}"))
+        Some(format!(
+            "{path} differs from the built-in firmware {places}"
+        ))
     }
 
     /// The first altered halfword of each symbol, in images that are laid out alike.
@@ -38,12 +37,6 @@ impl Firmware {
             Some(format!("at {address:04x} in {name} ({now} for {before})"))
         });
         places.collect()
-    }
-
-    fn resized_functions(&self, original: &Self) -> Vec<String> {
-        let [now, before] = [self, original].map(|it| it.size().functions());
-        let resized = changes(&before, &now).into_iter();
-        resized.map(|(name, ..)| format!("in {name}")).collect()
     }
 }
 

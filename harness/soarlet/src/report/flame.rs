@@ -31,7 +31,10 @@ fn depth(call: &Profile) -> usize {
 /// Draws a call that starts `start` cycles from the left, and all that it called.
 fn draw(f: &mut Formatter, call: &Profile, total: u64, mut start: u64, y: usize) -> fmt::Result {
     let [x, width] = [start, call.cycles].map(|cycles| WIDTH * cycles as f64 / total.max(1) as f64);
-    let path = call.name.rsplit_once("::");
+    let path = call
+        .name
+        .trim_end_matches("::{{closure}}")
+        .rsplit_once("::");
     let (module, function) = path.unwrap_or(("", &call.name));
     let hue = module.bytes().map(usize::from).sum::<usize>() * 7 % 56;
     let room = ((width - 4.0) / CHARACTER_WIDTH) as usize;

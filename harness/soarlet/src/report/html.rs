@@ -154,19 +154,19 @@ fn runs(f: &mut Formatter, results: &Results, index: usize, entry: &Entry) -> fm
         let Some(case) = case_on(entry, *name) else {
             continue;
         };
-        writeln!(f, "<h3>{name}: {}</h3>", case.verdict())?;
         let summary = &case.summary;
         if let Some(reason) = &case.not_run {
-            writeln!(f, "<p>{}</p>", Escaped(reason))?;
-        } else if summary.decisions > 0 {
-            let hertz = firmware.as_ref().map_or(0, |&(_, hertz)| hertz);
+            writeln!(f, "<p>Not run on {name}: {}.</p>", Escaped(reason))?;
+        } else if let Some((_, hertz)) = firmware.as_ref().filter(|_| summary.decisions > 0) {
             writeln!(
                 f,
-                r#"<div class="run"><pre>{}</pre><div>{}{}</div></div>"#,
-                Escaped(summary.describe(hertz)),
+                r#"<h3>{name}</h3><div class="run"><pre>{}</pre><div>{}{}</div></div>"#,
+                Escaped(summary.describe(*hertz)),
                 plot("cycles per decision", &summary.cycles, summary.decisions),
                 plot("bytes of heap", &summary.heap, summary.decisions),
             )?;
+        } else {
+            writeln!(f, "<p>On {name}: {}.</p>", case.verdict())?;
         }
     }
     writeln!(f, "</div></details>")

@@ -32,7 +32,7 @@ pub(super) fn value(cell: &str, numbers: Numbers) -> Result<Value, Misread> {
     if let Some(symbol) = barred(cell) {
         return Ok(Value::Symbol(symbol.to_owned()));
     }
-    if let Ok(integer) = cell.parse() {
+    if let Ok(integer) = cell.parse().or_else(|_| ungrouped(cell).parse()) {
         return Ok(Value::Integer(integer));
     }
     match cell.parse::<f64>() {
@@ -42,6 +42,16 @@ pub(super) fn value(cell: &str, numbers: Numbers) -> Result<Value, Misread> {
             "write numbers like -1234 or 0.5, or put a symbol between |bars|",
         )),
         _ => Ok(Value::Symbol(cell.to_owned())),
+    }
+}
+
+/// The cell without its spaces if they stand between thousands, as in `12 345`, and else nothing.
+fn ungrouped(cell: &str) -> String {
+    let groups = Vec::from_iter(cell.split(char::is_whitespace));
+    let lead = groups[0].trim_start_matches(['+', '-']);
+    match (1..=3).contains(&lead.len()) && groups[1..].iter().all(|group| group.len() == 3) {
+        true => groups.concat(),
+        false => String::new(),
     }
 }
 

@@ -28,7 +28,7 @@ impl Run {
         let mut writer = trace::Writer::new(file).map_err(unwritable)?;
         let (mut summary, mut expectations) = (Summary::default(), Expectations::new(scenario));
         let options = RunOptions {
-            measure: true,
+            measure: target.firmware().is_some(),
             ..RunOptions::default()
         };
         let outcome = target.run(scenario, &options, &mut |step| {

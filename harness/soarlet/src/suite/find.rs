@@ -95,7 +95,8 @@ pub fn find(paths: &[PathBuf], filters: &[String]) -> Result<Vec<Located>, Error
     };
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for root in paths {
-        let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+        let by_stem = |entry: &DirEntry| (entry.path().with_extension(""), entry.path().to_owned());
+        let walk = WalkDir::new(root).follow_links(true).sort_by_key(by_stem);
         for entry in walk.into_iter().filter_entry(is_visible) {
             let entry = entry.map_err(|cause| match (cause.path(), cause.io_error()) {
                 (Some(path), Some(cause)) => Error::reading(path, cause),

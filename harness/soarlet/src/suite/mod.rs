@@ -20,7 +20,7 @@ pub use results::{Case, Entry, Problem, Results, TargetFacts, Verdict};
 
 use crate::targets::{Target, TargetName};
 use crate::text::counted;
-use crate::{Error, Status};
+use crate::{Error, Status, size};
 
 /// That of a main thread, so that an agent that `run` can take does not overflow in `test`.
 const STACK_BYTES: usize = 8 << 20;
@@ -72,6 +72,8 @@ impl Suite<'_> {
             if self.shard.is_first() {
                 results.entries.extend(self.firmware_size(&baselines));
             }
+            let notes = self.changed_code(&results, &baselines);
+            results.notes.extend(notes);
         } else if results.status() == Status::Held {
             let recordings = recordings.into_iter().flatten().collect();
             let written = bless::bless(self, recordings, &baselines)?;
@@ -108,6 +110,28 @@ impl Suite<'_> {
             cases,
             warnings: Vec::new(),
         })
+    }
+
+    /// For each target that failed, a note on the functions whose size is not that of the baseline.
+    fn changed_code(
+        &self,
+        results: &Results,
+        baselines: &BTreeMap<PathBuf, Baseline>,
+    ) -> Vec<String> {
+        let failed = |name| {
+            let mut cases = results.cases();
+            cases.any(|case| case.target == name && case.verdict() == Verdict::Failed)
+        };
+        let targets = self.targets.iter().filter(|target| failed(target.name()));
+        let notes = targets.filter_map(|target| {
+            let name = target.name();
+            let before = baselines.values().find_map(|it| it.functions(name).ok())?;
+            let changed = size::list_changes(before, &target.firmware()?.size().functions())?;
+            Some(format!(
+                "{name}: code has changed since the baseline in {changed}"
+            ))
+        });
+        notes.collect()
     }
 
     /// A note on the runs whose growth nothing would catch.

@@ -101,6 +101,8 @@ fn a_grown_firmware_fails_with_the_function_that_grew() {
     let (project, mut image) = (blessed(), Image::new());
     let function = image.grow(1000);
     fails_everywhere(&project, &image, "text grew by", &function);
+    let note = format!("since the baseline in {function} (+1,000 bytes)\n");
+    test(&project, &image, "").prints(&note);
     test(&project, &image, " --tolerance 10").exits(0);
 
     project.write("old.elf", Image::new().file);

@@ -104,6 +104,24 @@ fn chunks_come_back_from_every_target_and_load_again() {
     assert!(Vec::from_iter(chunks).iter().all(|&rules| rules == 4));
 }
 
+/// Needs `python3` with `soar-sml`.
+#[test]
+fn the_bricks_chunks_have_the_same_effect_in_soar() {
+    let project = Project::benchmarks();
+    let learn = "run sorter-learn.toml --decisions 30 --target rcx --chunks chunks.soar";
+    project.soarlet(learn).exits(0);
+    project.write("again.soar", "source sorter.soar\nsource chunks.soar\n");
+    project.write("again.toml", "agent = 'again.soar'\ndecisions = 30");
+    let soar = std::process::Command::new("python3")
+        .args([checkout("tools/soar_trace.py"), project.path("again.toml")])
+        .output()
+        .unwrap();
+    assert!(soar.status.success(), "{soar:?}");
+    let trace = project.soarlet("run again.toml").exits(0).stdout;
+    assert_eq!(count(&trace, "impasse"), 0);
+    assert_eq!(trace, String::from_utf8(soar.stdout).unwrap());
+}
+
 #[rstest]
 #[case::learning(true, 0)]
 #[case::not_learning(false, 6)]

@@ -37,6 +37,7 @@ fn utf_16(text: &str) -> Vec<u8> {
 #[case::title(format!("Run 7, Tuesday\n\n{LOG}"))]
 #[case::header_as_words(LOG.replace("decision,sensor-1,ball.color", "DECISION,Sensor 1,Ball.Color"))]
 #[case::formatted_numbers(LOG.replace("1,1778", "1.0,1.778E+03"))]
+#[case::spaced_thousands(LOG.replace("1778", "1\u{202f}778"))]
 #[case::other_columns("ball.color,time,sensor-1,decision\nred,9:05.5,1778,1\n,9:06,-12,3")]
 fn a_log_gives_the_same_trace(#[case] log: impl AsRef<[u8]>) {
     let ran = with_log(log).soarlet("run echo.toml").exits(0);
@@ -55,6 +56,7 @@ fn a_log_gives_the_same_trace(#[case] log: impl AsRef<[u8]>) {
 #[case::thousands("decision,sensor-1\r1,\"1,234\"", 2, "not a plain number")]
 #[case::unquoted_thousands("decision,sensor-1\n1,1,234", 2, "has no name")]
 #[case::thousands_point("decision;sensor-1\n1;1.000", 2, "thousands")]
+#[case::two_numbers("decision,sensor-1\n1,12 34", 2, "not a plain number")]
 #[case::fraction("decision,sensor-1\n1,0.5", 2, "targets = [\"native\"]")]
 #[case::missing_reading("decision,sensor-1\n1,5\n2,n/a", 3, "below numbers")]
 #[case::open_quote("decision,ball.color\n1,\"red\n2,blue\n", 2, "close the quote")]

@@ -59,13 +59,19 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
+    // Emptied first, so that an interrupted run leaves no earlier report, and a bad name costs none.
+    for path in [&args.junit, &args.markdown, &args.html]
+        .into_iter()
+        .flatten()
+    {
+        save(path, "")?;
+    }
     let results = match run(&args) {
         Ok(results) => {
             print(report::console(&results))?;
             tell(report::diagnostics(&results));
             results
         }
-        // The reports are still written, so that none from an earlier run passes for this one's.
         Err(error) => {
             tell(&error);
             Results::of_error(error)
