@@ -3,6 +3,7 @@
 mod cargo;
 pub mod cortex_m0;
 pub mod rcx;
+pub mod tuning;
 
 use std::path::{Path, PathBuf};
 

@@ -4,7 +4,7 @@
 use std::process::ExitCode;
 use std::{env, fs};
 
-use soarlet_build::{Error, cortex_m0, rcx, root, scratch};
+use soarlet_build::{Error, cortex_m0, rcx, root, scratch, tuning};
 use soarlet_elf::{Firmware, Part};
 
 fn commit(board: &str, elf: &[u8], only_check: bool) -> Result<(), Error> {
@@ -34,7 +34,7 @@ fn run() -> Result<(), Error> {
         _ => return Err("usage: cargo firmware [--check]".into()),
     };
     let build_id = soarlet_images::SOURCES.ok_or("firmware can only be built in a checkout")?;
-    let image = rcx::build("soarlet-board-rcx", build_id)?;
+    let image = rcx::build("soarlet-board-rcx", build_id, tuning::FIRMWARE)?;
     fs::write(scratch().join("rcx.lst"), image.listing)?;
     commit("rcx", &image.elf, only_check)?;
     commit("cortex-m0", &cortex_m0::build(build_id)?, only_check)

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use soarlet_lower::{Image, Options};
+use soarlet_lower::{Image, Options, Tuning};
 
 use crate::{Error, cargo, scratch};
 
@@ -28,13 +28,20 @@ pub fn ir(package: &str) -> Result<String, Error> {
 }
 
 /// Builds a package that defines `firmware_main` and `firmware_abort`.
-pub fn build(package: &str, build_id: u32) -> Result<Image, Error> {
+pub fn build(package: &str, build_id: u32, tuning: Tuning) -> Result<Image, Error> {
     let image = soarlet_lower::compile(
         &ir(package)?,
         Options {
             build_id,
             heap_end: HEAP_END,
+            tuning,
         },
     );
-    image.map_err(|error| format!("target/firmware/{package}.ll: {error}").into())
+    let place = |error: &soarlet_lower::Error| match error {
+        soarlet_lower::Error::Recursion { .. } | soarlet_lower::Error::Tuning { .. } => {
+            "firmware/build/src/tuning.rs".to_owned()
+        }
+        _ => format!("target/firmware/{package}.ll"),
+    };
+    image.map_err(|error| format!("{}: {error}", place(&error)).into())
 }

@@ -2,6 +2,7 @@
 
 use soarlet_build::{rcx, scratch};
 use soarlet_elf::Firmware;
+use soarlet_lower::Tuning;
 use soarlet_rcx::Brick;
 
 const EDGES: [u32; 14] = [
@@ -21,6 +22,11 @@ const EDGES: [u32; 14] = [
     u32::MAX,
 ];
 const RANDOM_PAIRS: usize = 200;
+const TUNING: Tuning = Tuning {
+    weights: &[("control", 2.0), ("memory", 0.3)],
+    on_chip: &["Sum::word", "add_bytes"],
+    recursion: &[(&["descend"], 8)],
+};
 
 /// A brick that runs cases on request.
 struct Server {
@@ -76,7 +82,7 @@ impl Server {
 
 #[test]
 fn every_case_agrees_with_the_host() {
-    let image = rcx::build("soarlet-cases", 0).unwrap_or_else(|error| panic!("{error}"));
+    let image = rcx::build("soarlet-cases", 0, TUNING).unwrap_or_else(|error| panic!("{error}"));
     std::fs::write(scratch().join("cases.lst"), &image.listing).unwrap();
     let mut server = Server::boot(&Firmware::parse(&image.elf).unwrap());
     let mut random = fastrand::Rng::with_seed(1);

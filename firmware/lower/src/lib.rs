@@ -26,11 +26,27 @@ const ABORT: &str = "firmware_abort";
 
 /// What an image holds besides its program.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct Options<'a> {
     /// The value of the static `__build_id`.
     pub build_id: u32,
     /// The address of `__heap_end`.
     pub heap_end: u16,
+    /// What is known of the program.
+    pub tuning: Tuning<'a>,
+}
+
+/// What the compiler cannot find out about a program. A function is named by any segments of
+/// its path, and the first row that fits it counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tuning<'a> {
+    /// How much the speed of functions matters. At 1, ten states in each call are worth a byte.
+    /// The others are made as small as can be.
+    pub weights: &'a [(&'a str, f32)],
+    /// The functions to run from on-chip RAM, the best first, as far as the stack leaves room.
+    pub on_chip: &'a [&'a str],
+    /// How many calls of some functions, taken together, can be under way at once. Every cycle
+    /// of calls must go through one of them.
+    pub recursion: &'a [(&'a [&'a str], usize)],
 }
 
 /// A compiled program.
@@ -38,8 +54,10 @@ pub struct Options {
 pub struct Image {
     /// An ELF executable for `EM_H8_300`.
     pub elf: Vec<u8>,
-    /// Its code in assembly language, with each function's size and use of stack.
+    /// Its code in assembly language, with each function's size and the deepest stack.
     pub listing: String,
+    /// The most bytes that the stack can hold, an interrupt included.
+    pub stack: usize,
 }
 
 /// Why a program cannot be compiled.
@@ -67,6 +85,26 @@ pub enum Error {
         /// The function or the static.
         name: String,
     },
+    /// The depth of the stack has no bound.
+    #[error("`{name}` is part of a recursion that has no stated limit")]
+    Recursion {
+        /// A function in the cycle of calls.
+        name: String,
+    },
+    /// [`Tuning::on_chip`] names a function that the program lacks.
+    #[error("no function `{name}` is there to run on the chip: it is gone or inlined")]
+    Tuning {
+        /// As it was given.
+        name: String,
+    },
+    /// The stack does not fit in on-chip RAM.
+    #[error("the stack can grow {excess} bytes too deep for the chip, by way of {path}")]
+    TooDeep {
+        /// By how many bytes.
+        excess: usize,
+        /// The functions, from the outermost, each with its bytes.
+        path: String,
+    },
     /// The program does not fit the brick.
     #[error("the image is {excess} bytes too large for the brick")]
     TooLarge {
@@ -89,6 +127,12 @@ pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
         mut functions,
         data,
     } = program::gather(module, &mut symbols)?;
+    for function in &mut functions {
+        let mut rows = options.tuning.weights.iter();
+        function.weight = rows
+            .find(|(name, _)| symbols.is_named(function.symbol, name))
+            .map_or(0.0, |row| row.1);
+    }
     allocate::allocate(&mut functions).map_err(|index| Error::Function {
         name: symbols.demangled(functions[index].symbol),
         what: "a need for more than seven registers at once".to_owned(),

@@ -28,6 +28,11 @@ impl Symbols {
     pub fn demangled(&self, symbol: Symbol) -> String {
         format!("{:#}", rustc_demangle::demangle(self.name(symbol)))
     }
+
+    /// Whether a symbol's demangled path has these whole segments in it.
+    pub fn is_named(&self, symbol: Symbol, segments: &str) -> bool {
+        format!("::{}::", self.demangled(symbol)).contains(&format!("::{segments}::"))
+    }
 }
 
 /// A 16-bit constant: a number, or an offset from a symbol. Every symbol's address is even.

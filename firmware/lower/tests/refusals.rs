@@ -1,7 +1,7 @@
 //! What the lowering does not know, it refuses by name.
 
 use rstest::rstest;
-use soarlet_lower::{Error, Image, Options, compile};
+use soarlet_lower::{Error, Image, Options, Tuning, compile};
 
 /// Compiles some definitions, then an entry point that has `%p` to read and write through.
 fn program(definitions: &str, body: &str) -> Result<Image, Error> {
@@ -13,6 +13,7 @@ fn program(definitions: &str, body: &str) -> Result<Image, Error> {
         Options {
             build_id: 0,
             heap_end: 0xf000,
+            tuning: Tuning::default(),
         },
     )
 }

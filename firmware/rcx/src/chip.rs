@@ -5,8 +5,6 @@
 
 #![allow(unsafe_code)]
 
-const STACK_TOP: u16 = 0xff80;
-
 // SAFETY: this crate gives them only the addresses of registers and ROM routines.
 unsafe extern "C" {
     #[link_name = "h8_read_byte"]
@@ -24,7 +22,8 @@ unsafe extern "C" {
     #[link_name = "h8_call_rom"]
     pub safe fn call_rom(address: u16, r6: u16) -> u16;
     fn h8_sleep();
-    fn h8_set_stack(address: u16);
+    fn h8_set_stack(address: *const u16);
+    static __stack_end: u16;
 }
 
 #[inline(always)]
@@ -59,5 +58,5 @@ pub fn idle() {
 #[inline(always)]
 pub fn empty_stack() {
     // SAFETY: its one caller goes straight on to a function that never returns.
-    unsafe { h8_set_stack(STACK_TOP) }
+    unsafe { h8_set_stack(&raw const __stack_end) }
 }

@@ -8,7 +8,7 @@ const LOOP_EXIT: f32 = 0.25;
 /// The guessed chance of taking a path that ends in a fault.
 const FAULT: f32 = 0.001;
 
-/// Weighs size against speed: a byte costs as much as ten states in each call of the function.
+/// Weighs size against speed: a byte costs as much as ten states at a frequency of 1.
 pub fn price(bytes: i64, states: i64, frequency: f32) -> i64 {
     bytes * 100 + (states as f32 * 10.0 * frequency) as i64
 }
@@ -98,7 +98,7 @@ impl Function {
         depths
     }
 
-    /// How often each edge is taken in one call, as (from, to, times).
+    /// How often each edge is taken, as (from, to, times).
     pub fn edge_frequencies(&self) -> Vec<(usize, usize, f32)> {
         let (depths, returning) = (self.loop_depths(), self.returning_blocks());
         let faults = |block: usize| !returning[block] && depths[block] == 0;
@@ -116,7 +116,7 @@ impl Function {
         // A fixed number of rounds also bounds the count of a loop that never ends.
         let mut times = vec![0.0; edges.len()];
         let mut visits = vec![0.0; self.blocks.len()];
-        visits[0] = 1.0;
+        visits[0] = self.weight;
         for _ in 0..16 {
             for (&(from, to, chance), taken) in edges.iter().zip(&mut times) {
                 let now = visits[from] * chance;
@@ -130,10 +130,10 @@ impl Function {
             .collect()
     }
 
-    /// How often each block runs in one call.
+    /// How often each block runs.
     pub fn frequencies(&self) -> Vec<f32> {
         let mut frequencies = vec![0.0; self.blocks.len()];
-        frequencies[0] = 1.0;
+        frequencies[0] = self.weight;
         self.edge_frequencies()
             .into_iter()
             .for_each(|(_, to, times)| frequencies[to] += times);

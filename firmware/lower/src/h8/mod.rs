@@ -269,6 +269,8 @@ pub struct Function {
     pub clobbers: Mask,
     /// Whether its address is taken, which makes it an interrupt handler.
     pub is_handler: bool,
+    /// How much its speed matters: the frequency of its entry.
+    pub weight: f32,
 }
 
 impl Function {
@@ -282,6 +284,7 @@ impl Function {
             frame: 0,
             clobbers: ALL,
             is_handler: false,
+            weight: 0.0,
         }
     }
 

@@ -12,8 +12,10 @@ pub const ENTRY: usize = 0x8000;
 pub const LOAD_LIMIT: usize = 0xee5e;
 /// RAM in which every write also drives the motors, so that only code can live there.
 pub const OVERLAY: Range<usize> = 0xf000..0xfb80;
-/// The on-chip RAM above the ROM's vectors.
-const STACK: Range<usize> = 0xfdc0..0xff80;
+/// The on-chip RAM above the ROM's vectors. Code takes the top of it, and the stack the rest.
+pub const ON_CHIP: Range<usize> = 0xfdc0..0xff80;
+/// The lowest 16 bytes are left for the board to watch.
+pub const STACK_ROOM: usize = ON_CHIP.end - ON_CHIP.start - 16;
 const MOTORS: u16 = 0xff80;
 
 /// The ROM starts no image without this. Its search misses the text after a `D`, hence the padding.
@@ -38,41 +40,28 @@ pub fn constants(symbols: &mut Symbols, build_id: u32) -> Vec<Datum> {
     data.map(datum).into()
 }
 
-/// Names the ends of memory areas. `.bss` and then the heap reuse the overlay's loaded copy.
-pub fn boundaries(
-    copy: usize,
-    copy_end: usize,
-    heap: usize,
-    heap_end: usize,
-) -> [(&'static str, usize); 6] {
-    [
-        ("__bss_start", copy),
-        ("__load_end", copy_end),
-        ("__heap_start", heap),
-        ("__heap_end", heap_end),
-        ("__stack_start", STACK.start),
-        ("__stack_end", STACK.end),
-    ]
-}
-
 pub fn start_up(symbols: &mut Symbols) -> Function {
     let mut function = Function::new(symbols.intern("_start"));
     let mut address = |name| Constant::address(symbols.intern(name));
     let [cursor, end, target, word] = [0, 1, 2, 3].map(Reg);
     let compare = Inst::Alu(Alu::Cmp, cursor.word(), Source::Reg(end.word()));
-    let set_up = vec![
+    let set = |reg: Reg, value| Inst::Set(reg.word(), value);
+    let to_overlay = vec![
         Inst::MaskInterrupts(true),
-        Inst::Set(SP.word(), address("__stack_end")),
-        Inst::Set(cursor.word(), address("__bss_start")),
-        Inst::Set(end.word(), address("__load_end")),
-        Inst::Set(target.word(), Constant::number(OVERLAY.start as u16)),
+        set(SP, address("__stack_end")),
+        set(cursor, address("__bss_start")),
+        set(end, address("__fast_copy")),
+        set(target, Constant::number(OVERLAY.start as u16)),
+    ];
+    let to_chip = vec![
+        set(end, address("__load_end")),
+        Inst::Move(target.word(), SP.word()),
     ];
     let copy = vec![
         Inst::Load(word.word(), Address::indexed(cursor, 0)),
         Inst::Store(Address::indexed(target, 0), word.word()),
         Inst::Step(cursor, 2),
         Inst::Step(target, 2),
-        compare.clone(),
     ];
     let stop_motors = vec![
         Inst::Set(word.word(), Constant::ZERO),
@@ -87,16 +76,23 @@ pub fn start_up(symbols: &mut Symbols) -> Function {
         Inst::Set(cursor.word(), address("__bss_start")),
         Inst::Set(end.word(), address("__heap_start")),
     ];
-    // With no `.bss` this clears the heap's first word, which is harmless.
     let clear = vec![
         Inst::Store(Address::indexed(cursor, 0), word.word()),
         Inst::Step(cursor, 2),
-        compare,
     ];
-    function.new_block(set_up, End::Jump(1));
-    function.new_block(copy, End::Branch(Condition::CARRY, 1, 2));
-    function.new_block(stop_motors, End::Jump(3));
-    function.new_block(clear, End::Branch(Condition::CARRY, 3, 4));
+    for (before, body) in [
+        (to_overlay, copy.clone()),
+        (to_chip, copy),
+        (stop_motors, clear),
+    ] {
+        let test = function.blocks.len() + 1;
+        function.new_block(before, End::Jump(test));
+        function.new_block(
+            vec![compare.clone()],
+            End::Branch(Condition::CARRY, test + 1, test + 2),
+        );
+        function.new_block(body, End::Jump(test));
+    }
     function.new_block(
         Vec::new(),
         End::TailCall(Call {

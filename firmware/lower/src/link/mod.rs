@@ -7,6 +7,7 @@ mod line;
 mod listing;
 mod order;
 mod relax;
+mod stack;
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,7 @@ use crate::symbol::{Constant, Symbol, Symbols};
 use crate::{Error, Image, Options};
 
 /// The symbols that a program may use without defining them.
-pub const PROVIDED: [&str; 3] = ["__heap_start", "__heap_end", "__build_id"];
+pub const PROVIDED: [&str; 4] = ["__heap_start", "__heap_end", "__stack_end", "__build_id"];
 
 struct Linker<'a> {
     symbols: &'a mut Symbols,
@@ -35,14 +36,29 @@ pub fn link(
     symbols: &mut Symbols,
     options: Options,
 ) -> Result<Image, Error> {
-    let routines = functions.iter().map(Routine::of).collect();
+    let mut routines: Vec<_> = functions.iter().map(Routine::of).collect();
+    routines.push(Routine::of(&brick::start_up(symbols)));
+    let handlers: Vec<_> = functions
+        .iter()
+        .filter(|function| function.is_handler)
+        .map(|function| function.symbol)
+        .collect();
+    let deepest = stack::deepest(&routines, &handlers, symbols, &options.tuning)?;
+    let stack = stack::depth(&deepest);
+    let room = brick::STACK_ROOM.checked_sub(stack).ok_or_else(|| {
+        let steps = deepest
+            .iter()
+            .map(|&(symbol, bytes)| format!("{} ({bytes})", symbols.demangled(symbol)));
+        Error::TooDeep {
+            excess: stack - brick::STACK_ROOM,
+            path: steps.collect::<Vec<_>>().join(", "),
+        }
+    })?;
+    let start = Vec::from_iter(routines.pop());
+    let fast = order::take_named(&mut routines, options.tuning.on_chip, room, symbols)?;
     let (overlay, text) = order::arrange(routines, brick::OVERLAY.len());
-    let start = [Routine::of(&brick::start_up(symbols))];
-    let (start, overlay, text) = (
-        Placed::new(&start),
-        Placed::new(&overlay),
-        Placed::new(&text),
-    );
+    let [start, text, overlay, fast] =
+        [&start, &text, &overlay, &fast].map(|routines| Placed::new(routines));
 
     let (mut constants, mut variables, mut zeroed) = (
         brick::constants(symbols, options.build_id),
@@ -66,7 +82,9 @@ pub fn link(
     let end = linker.add_data(".rodata", Kind::Constants, &constants, end);
     let end = linker.add_data(".data", Kind::Variables, &variables, end);
     let copy = linker.add_code(".text", &text, end, end);
-    let loaded_end = linker.add_code(".overlay", &overlay, brick::OVERLAY.start, copy);
+    let fast_copy = linker.add_code(".overlay", &overlay, brick::OVERLAY.start, copy);
+    let stack_end = brick::ON_CHIP.end - fast.size();
+    let loaded_end = linker.add_code(".fast", &fast, stack_end, fast_copy);
     let heap = linker.add_data(".bss", Kind::Zeroed, &zeroed, copy);
     let limit = usize::from(options.heap_end).min(brick::LOAD_LIMIT);
     if loaded_end.max(heap) > limit {
@@ -74,18 +92,29 @@ pub fn link(
             excess: loaded_end.max(heap) - limit,
         });
     }
-    for (name, address) in brick::boundaries(copy, loaded_end, heap, options.heap_end.into()) {
+    // `.bss` and then the heap reuse the loaded copies of the code that moves.
+    for (name, address) in [
+        ("__bss_start", copy),
+        ("__fast_copy", fast_copy),
+        ("__load_end", loaded_end),
+        ("__heap_start", heap),
+        ("__heap_end", options.heap_end.into()),
+        ("__stack_start", brick::ON_CHIP.start),
+        ("__stack_end", stack_end),
+    ] {
         let symbol = linker.symbols.intern(name);
         linker.define(symbol, address, 0, None);
     }
     let listing = listing::write(
-        &[&start, &text, &overlay],
+        &[&start, &text, &overlay, &fast],
         &linker.addresses,
+        &deepest,
         linker.symbols,
     );
     Ok(Image {
         elf: linker.finish(),
         listing,
+        stack,
     })
 }
 

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::line::{Item, Routine, Target};
 use super::relax::{Placed, reaches};
+use crate::Error;
 use crate::h8::Condition;
 use crate::random::Random;
+use crate::symbol::Symbols;
 
 const TRIES_FOR_EACH_ROUTINE: usize = 600;
 
@@ -16,6 +18,28 @@ struct Reference {
     to: usize,
     /// Whether it is a jump that ends its routine, and so can fall through.
     is_last: bool,
+}
+
+/// Takes out the named routines that fit in `room` bytes, in the order of the names.
+pub fn take_named(
+    routines: &mut Vec<Routine>,
+    names: &[&str],
+    room: usize,
+    symbols: &Symbols,
+) -> Result<Vec<Routine>, Error> {
+    let mut taken = Vec::new();
+    for &name in names {
+        let index = routines
+            .iter()
+            .position(|routine| symbols.is_named(routine.symbol, name));
+        taken.push(routines.remove(index.ok_or_else(|| Error::Tuning {
+            name: name.to_owned(),
+        })?));
+        if Placed::new(&taken).size() > room {
+            routines.extend(taken.pop());
+        }
+    }
+    Ok(taken)
 }
 
 /// Gives the routines of the overlay, which has room for `capacity` bytes, and the others.
@@ -61,10 +85,11 @@ fn anneal(routines: &[Routine]) -> Vec<usize> {
             };
             let is_last =
                 at + 1 == routine.items.len() && matches!(item, Item::Branch(Condition::ALWAYS, _));
-            references.extend(target.symbol.map(|symbol| Reference {
+            let to = target.symbol.and_then(|symbol| indices.get(&symbol));
+            references.extend(to.map(|&to| Reference {
                 from,
                 offset: offsets[at] - offsets[0],
-                to: indices[&symbol],
+                to,
                 is_last,
             }));
         }

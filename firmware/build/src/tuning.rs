@@ -1,0 +1,46 @@
+//! What the lowering must be told about the RCX firmware.
+
+use soarlet_kernel::brick::{MAX_EXPRESSION_NESTING, MAX_NEGATION_NESTING};
+use soarlet_lower::Tuning;
+
+/// Inside the negated conjunctions lie a condition, its tests, and the alternatives of a test.
+const CLAUSE_NESTING: usize = MAX_NEGATION_NESTING + 3;
+
+/// For `soarlet-board-rcx`.
+pub const FIRMWARE: Tuning = Tuning {
+    weights: &[
+        ("soarlet_kernel::learn", 0.3),
+        ("soarlet_kernel::clause", 0.3),
+        ("soarlet_kernel::rete::build", 0.1),
+        ("soarlet_kernel::rete::excise", 0.1),
+        ("soarlet_kernel::decide", 0.5),
+        ("soarlet_kernel", 2.0),
+    ],
+    // Those that take the most cycles for their bytes.
+    on_chip: &[
+        "search_and_remove",
+        "resolve",
+        "allocate_cell",
+        "find_element",
+    ],
+    recursion: &[
+        // The kernel can wait for the link, and an untethered agent runs while the link waits.
+        (&["call_kernel"], 1),
+        (&["link::exchange"], 1),
+        // A withdrawn proposal takes the selected operator with it, which is no proposal.
+        (&["overturn"], 1),
+        (&["evaluate"], MAX_EXPRESSION_NESTING + 1),
+        // Each goes one clause further in, and may hand its own clause to another of them.
+        (
+            &[
+                "add_nested_condition",
+                "copy_clause",
+                "free_clause",
+                "instantiate",
+                "same_clause",
+                "variablize_negation",
+            ],
+            CLAUSE_NESTING + 1,
+        ),
+    ],
+};
