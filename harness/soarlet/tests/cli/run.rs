@@ -199,12 +199,10 @@ fn metrics_add_up_and_do_not_depend_on_load_or_on_watching() {
         assert!(phases.iter().all(|&cycles| cycles > 0), "{phases:?}");
         assert_eq!(phases.iter().sum::<u64>(), total("cycles"));
         assert!(total("cycles").abs_diff(total("timer_cycles")) * 50 < total("cycles"));
-        assert!(
-            project
-                .column("alone.csv", "stack_bytes")
-                .iter()
-                .all(|b| (10..440).contains(b))
-        );
+        let firmware = soarlet::firmware::Firmware::built_in(*target).unwrap();
+        let room = soarlet_elf::Firmware::parse(firmware.file()).unwrap().stack;
+        let stack = project.column("alone.csv", "stack_bytes");
+        assert!(stack.iter().all(|b| (10..room.len() as u64).contains(b)));
     }
 }
 
