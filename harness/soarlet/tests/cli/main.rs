@@ -1,6 +1,8 @@
 //! The command line, driven as a user drives it, in folders outside the checkout.
 
 mod bad_input;
+#[cfg(unix)]
+mod bench;
 mod bless;
 #[cfg(feature = "cortex-m0")]
 mod cortex_m0;

@@ -1,0 +1,160 @@
+//! The subcommands that reach a brick, against `soarlet brick` on a pseudo-terminal.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use rstest::rstest;
+
+use crate::support::Project;
+
+/// Only a failure waits for so long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// `soarlet brick`, linked at `tower` in a project.
+struct Brick {
+    process: Child,
+    lines: Receiver<String>,
+}
+
+impl Brick {
+    fn new(project: &Project, options: &str) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let process = Command::new(env!("CARGO_BIN_EXE_soarlet"))
+            .args(["brick", "--link", "tower", "--panel"])
+            .args(options.split(' '))
+            .current_dir(project.path("."))
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut lines = BufReader::new(reader).lines();
+            lines.try_for_each(|line| sender.send(line.unwrap()))
+        });
+        let brick = Self { process, lines };
+        brick.shows("listening");
+        brick
+    }
+
+    #[track_caller]
+    fn shows(&self, text: &str) {
+        let mut lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
+        assert!(lines.any(|line| line.contains(text)), "no `{text}`");
+    }
+
+    fn tell(&mut self, line: &str) {
+        writeln!(self.process.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+}
+
+impl Drop for Brick {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+fn tool(project: &Project, command: &str) {
+    let mut words = command.split(' ');
+    let output = Command::new(words.next().unwrap())
+        .args(words)
+        .current_dir(project.path("."))
+        .output()
+        .expect("Debian's brickos and nqc are needed: run ci/setup");
+    assert!(output.status.success(), "{command}: {output:?}");
+}
+
+#[rstest]
+#[case::firmdl3_slow("firmdl3 --tty=./tower --slow soarlet.srec")]
+#[case::firmdl3_fast("firmdl3 --tty=./tower --fast soarlet.srec")]
+#[case::nqc("nqc -S./tower -firmware soarlet.srec")]
+fn another_downloader_sends_the_firmware_twice_and_a_scenario_passes(#[case] downloader: &str) {
+    let project = Project::starter();
+    let _brick = Brick::new(&project, "--speed 1000");
+    project.soarlet("flash --srec soarlet.srec").exits(0);
+    for _ in 0..2 {
+        tool(&project, downloader);
+    }
+    let ran = project.soarlet("test --target serial --port tower");
+    let ran = ran.exits(0).prints("emulated mean").prints("1 passed");
+    assert_eq!(ran.stderr, "", "nothing is downloaded again");
+}
+
+#[test]
+fn a_brick_goes_from_its_rom_to_a_deployed_agent() {
+    let project = Project::empty();
+    project.write("bumper.soar", include_str!("../../src/starter/bumper.soar"));
+    let mut brick = Brick::new(&project, "--speed 100");
+    let soarlet = |command: &str| project.soarlet(&format!("{command} --port tower")).exits(0);
+
+    soarlet("doctor").prints("ROM only (3.1)");
+    soarlet("flash").says(" s left").prints("running");
+    brick.shows("standing");
+    soarlet("flash").prints("already");
+    soarlet("doctor").prints("this build").prints("9.0 V");
+
+    let live = soarlet("run bumper.soar --decisions 3 --record live.toml");
+    assert_eq!(live.stdout, project.soarlet("run live.toml").stdout);
+    soarlet("run live.toml --metrics live.csv").says("emulated decision, mean");
+    assert_eq!(project.column("live.csv", "emulated_cycles").len(), 3);
+
+    soarlet("deploy bumper.soar").prints("bytes free");
+    brick.tell("run");
+    brick.shows("A forward, B off, C forward");
+    brick.tell("sensor 1 20");
+    brick.shows("A reverse, B off, C off");
+    soarlet("doctor").prints("deployed; Run starts it");
+    brick.shows("A off, B off, C off");
+}
+
+#[test]
+fn a_line_that_dies_gives_status_3() {
+    let project = Project::echo("");
+    let _brick = Brick::new(&project, "--speed 100 --die-after 1000");
+    let ran = project.soarlet("run echo.toml --target serial --port tower");
+    assert_eq!(ran.exits(3).says("stopped answering").stdout, "");
+}
+
+#[test]
+fn a_brick_that_is_off_is_silent() {
+    let project = Project::empty();
+    let _brick = Brick::new(&project, "--die-after 0");
+    let ran = project.soarlet("doctor --port tower");
+    ran.exits(3).says("the brick is silent");
+}
+
+#[test]
+fn a_brick_that_is_ended_removes_its_link() {
+    let project = Project::empty();
+    let mut brick = Brick::new(&project, "--speed 1");
+    assert!(project.path("tower").is_symlink());
+    let command = format!("kill {}", brick.process.id());
+    Command::new("sh").args(["-c", &command]).status().unwrap();
+    assert!(brick.process.wait().unwrap().success());
+    assert!(!project.path("tower").is_symlink());
+}
+
+/// Bad input is refused before the port is opened, which would give status 3.
+#[rstest]
+#[case("doctor --port absent", 3, "no such port")]
+#[case("doctor --port echo.soar", 3, "neither a serial port nor a USB tower")]
+#[case("test echo.toml --port absent", 3, "no such port")]
+#[case("doctor", 2, "--port")]
+#[case("run echo.toml --target serial", 2, "--port")]
+#[case("run echo.toml --target rcx --port absent", 2, "--target serial")]
+#[case("run echo.toml --port absent --record echo.toml", 2, "the scenario reads it")]
+#[case("flash --port absent locked.srec", 2, "Do you byte")]
+#[case("flash --port absent echo.soar", 2, "echo.soar")]
+#[case("deploy absent.soar --port absent", 2, "absent.soar")]
+#[case("brick --link echo.soar", 2, "is there already")]
+#[case("brick --link tower --speed 0", 2, "the speed must be")]
+#[case("brick --link tower --rom echo.soar", 2, "a ROM dump must be")]
+fn a_mistake_is_named(#[case] command: &str, #[case] status: i32, #[case] message: &str) {
+    let project = Project::echo("");
+    project.write("locked.srec", "S105800040FE3C\nS90380007C\n");
+    project.soarlet(command).exits(status).says(message);
+}
