@@ -4,7 +4,6 @@ use crate::pty::Pty;
 use crate::{Brick, Key, Motor, Screen, Stop, Tower};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
@@ -91,18 +90,6 @@ impl Server {
         for pressed in [true, false] {
             self.tower.brick_mut().set_key(key, pressed);
             self.tower.wait(KEY_PRESS)?;
-        }
-        Ok(())
-    }
-
-    /// Serves until `quit` is set, as by a signal handler or another thread.
-    pub fn run(
-        &mut self,
-        quit: &AtomicBool,
-        mut report: impl FnMut(Change),
-    ) -> Result<(), ServeError> {
-        while !quit.load(Ordering::Relaxed) {
-            self.turn(&mut report)?;
         }
         Ok(())
     }

@@ -30,7 +30,8 @@ impl Port for Lego {
             _ => return Ok(()),
         };
         self.unread.extend([0x55, 0xff, 0]);
-        self.unread.extend(reply.iter().flat_map(|&byte| [byte, !byte]));
+        self.unread
+            .extend(reply.iter().flat_map(|&byte| [byte, !byte]));
         Ok(())
     }
 
@@ -55,8 +56,15 @@ fn foreign_firmware_is_named_by_its_version() {
 #[test]
 fn low_batteries_are_pointed_out() {
     let desk = Desk::resident(RcxPort::usb);
-    assert!(diagnose(desk.clone(), &firmware()).unwrap().ends_with("nothing\n"));
+    assert!(
+        diagnose(desk.clone(), &firmware())
+            .unwrap()
+            .ends_with("nothing\n")
+    );
     desk.state().port.brick_mut().set_battery(6200);
     let finding = diagnose(desk, &firmware()).unwrap();
-    assert!(finding.contains("6.2 V") && finding.contains("are low"), "{finding}");
+    assert!(
+        finding.contains("6.2 V") && finding.contains("are low"),
+        "{finding}"
+    );
 }

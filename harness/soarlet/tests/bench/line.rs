@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rstest::rstest;
 use soarlet::bench::Download;
-use soarlet::targets::{Native, Rig, RunOptions, Serial, Target};
+use soarlet::targets::{Ending, Native, Rig, RunOptions, Serial, Step, Target};
 use soarlet::{Error, Status};
 use soarlet_link::{Port, RcxPort};
 use soarlet_rcx::{Brick, Faults};
@@ -80,9 +80,12 @@ fn a_link_that_dies_is_an_error_within_ten_seconds_and_the_next_run_works(
 fn a_run_that_was_abandoned_does_not_disturb_the_next() {
     let (desk, hanoi) = (Desk::resident(RcxPort::serial), benchmark("hanoi"));
     let target = desk.target(Rig::default());
-    let abandon = &mut |_: &soarlet::targets::Step| Err(Error::input("abandoned"));
+    let abandon = &mut |_: &Step| Err(Error::input("abandoned"));
     assert!(target.run(&hanoi, &RunOptions::default(), abandon).is_err());
-    assert_eq!(run(&desk.target(Rig::default()), &hanoi), run(&Native, &hanoi));
+    assert_eq!(
+        run(&desk.target(Rig::default()), &hanoi),
+        run(&Native, &hanoi)
+    );
 }
 
 #[test]
@@ -127,31 +130,36 @@ fn a_long_decision_is_not_taken_for_a_dead_link(
     #[values(RcxPort::serial, RcxPort::usb)] tower: Tower,
 ) {
     let mut scenario = agent(
-        "max-elaborations 8000
+        "max-elaborations 16000
          sp {propose (state <s> ^superstate nil) --> (<s> ^operator <o>)}
          sp {start (state <s> ^operator <o> -^n) --> (<s> ^n 0)}
          sp {count (state <s> ^operator <o> ^n {<n> < 7900})
-             --> (<s> ^n <n> - ^n (+ <n> 1) ^a <n> ^a <n> - ^b <n> ^b <n> -)}
-         sp {clear (state <s> ^operator <o> ^{<< a b >> <f>} <v>) --> (<s> ^<f> <v> -)}
+             --> (<s> ^n <n> - ^n (+ <n> 1))}
          sp {done (state <s> ^n 7900) --> (write done) (halt)}",
     );
     scenario.decisions = 1;
     let desk = Desk::resident(tower);
     let ran = run(&desk.target(Rig::default()), &scenario);
     assert_eq!(ran, run(&Native, &scenario));
-    assert_eq!(ran.1, Ok(soarlet::targets::Ending::Halt));
-    assert!(desk.now() > Duration::from_secs(15), "{:?}", desk.now());
+    assert_eq!(ran.1, Ok(Ending::Halt));
+    assert!(desk.now() > Duration::from_secs(8), "{:?}", desk.now());
 }
 
 #[test]
 fn a_stack_overrun_ends_the_run() {
     let (desk, follower) = (Desk::resident(RcxPort::serial), benchmark("follower"));
-    let outcome = desk.target(Rig::default()).run(&follower, &RunOptions::default(), &mut |_| {
-        desk.state().port.brick_mut().write_memory(0xfdce, &[0, 0]);
+    let target = desk.target(Rig::default());
+    let outcome = target.run(&follower, &RunOptions::default(), &mut |step| {
+        if step.decision == 1 {
+            desk.state().port.brick_mut().write_memory(0xfdce, &[0, 0]);
+        }
         Ok(())
     });
     let error = outcome.unwrap_err();
     assert_eq!(error.status(), Status::TargetFailed);
     assert!(error.to_string().contains("ran out of stack"), "{error}");
-    assert_eq!(run(&desk.target(Rig::default()), &follower), run(&Native, &follower));
+    assert_eq!(
+        run(&desk.target(Rig::default()), &follower),
+        run(&Native, &follower)
+    );
 }

@@ -22,10 +22,12 @@ const MOTORS: Rig = Rig {
 /// The motors as each decision's report arrives.
 fn motors_during(desk: &Desk, rig: Rig) -> Vec<[Motor; 3]> {
     let mut seen = Vec::new();
-    let outcome = desk.target(rig).run(&agent(DRIVE), &RunOptions::default(), &mut |_| {
-        seen.push(desk.state().port.brick().motors());
-        Ok(())
-    });
+    let outcome = desk
+        .target(rig)
+        .run(&agent(DRIVE), &RunOptions::default(), &mut |_| {
+            seen.push(desk.state().port.brick().motors());
+            Ok(())
+        });
     outcome.unwrap();
     seen
 }
@@ -41,17 +43,19 @@ fn motors_turn_only_when_asked_for_and_stop_at_the_end() {
 #[test]
 fn motors_stop_when_the_host_falls_silent() {
     let desk = Desk::resident(RcxPort::serial);
-    let outcome = desk.target(MOTORS).run(&agent(DRIVE), &RunOptions::default(), &mut |step| {
-        let port = &mut desk.state().port;
-        if step.decision == 1 {
-            port.set_faults(Faults::die_after(0));
-            port.wait(Duration::from_secs(3)).unwrap();
-            assert_eq!(port.brick().motors(), AHEAD);
-            port.wait(Duration::from_secs(1)).unwrap();
-        }
-        assert_eq!(port.brick().motors(), OFF);
-        Ok(())
-    });
+    let outcome = desk
+        .target(MOTORS)
+        .run(&agent(DRIVE), &RunOptions::default(), &mut |step| {
+            let port = &mut desk.state().port;
+            if step.decision == 1 {
+                port.set_faults(Faults::die_after(0));
+                port.wait(Duration::from_secs(3)).unwrap();
+                assert_eq!(port.brick().motors(), AHEAD);
+                port.wait(Duration::from_secs(1)).unwrap();
+            }
+            assert_eq!(port.brick().motors(), OFF);
+            Ok(())
+        });
     assert!(outcome.is_err());
 }
 
@@ -84,7 +88,10 @@ fn a_live_run_is_recorded_as_a_scenario_that_replays_everywhere() {
     outcome.unwrap();
 
     let text = fs::read_to_string(&recording).unwrap();
-    assert!(text.contains("agent = \"../the \\\"bumper\\\".soar\"\nseed = 5\n"), "{text}");
+    assert!(
+        text.contains("agent = \"../the \\\"bumper\\\".soar\"\nseed = 5\n"),
+        "{text}"
+    );
     assert!(text.contains("at = 5\nset = { sensor-1 = 40 }\n"), "{text}");
     let replay = Scenario::load(&recording).unwrap();
     for &name in TargetName::EMULATED {

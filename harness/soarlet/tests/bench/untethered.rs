@@ -34,7 +34,10 @@ fn assert_stopped(robot: &mut Untethered, display: &str) {
     robot.take_decisions();
     robot.run(MOMENT).unwrap();
     assert_eq!(robot.take_decisions(), []);
-    assert_eq!(robot.brick().screen().to_string(), format!("[{display:>5}] standing"));
+    assert_eq!(
+        robot.brick().screen().to_string(),
+        format!("[{display:>5}] standing")
+    );
     assert_eq!(robot.brick().motors(), [Off; 3]);
     assert!(!robot.brick().sensor_powered(Sensor::Two));
 }
@@ -121,14 +124,19 @@ fn a_fault_stops_the_motors_and_shows_its_number() {
     robot.press(Key::Run).unwrap();
     assert_stopped(&mut robot, "E2");
     let finding = diagnose(robot.into_port(), &firmware()).unwrap();
-    assert!(finding.contains("stopped on E2, integer overflow"), "{finding}");
+    assert!(
+        finding.contains("stopped on E2, integer overflow"),
+        "{finding}"
+    );
 }
 
 #[test]
 fn a_decision_that_reaches_the_stacks_margin_is_a_fault() {
     let mut robot = started(BUMPER);
     let elf = soarlet_elf::Firmware::parse(firmware().file()).unwrap();
-    let entry = elf.functions().find(|it| it.name.ends_with("::call_kernel"));
+    let entry = elf
+        .functions()
+        .find(|it| it.name.ends_with("::call_kernel"));
     let (entry, brick) = (entry.unwrap().address as u16, robot.brick_mut());
     let limit = states_in(MOMENT);
 
@@ -141,7 +149,9 @@ fn a_decision_that_reaches_the_stacks_margin_is_a_fault() {
         let caller = [sp, sp + 1].map(|at| brick.memory()[usize::from(at)]);
         brick.write_memory(sp - depth, &caller);
         brick.cpu_mut().r[7] -= depth;
-        brick.run_until_reached(&[u16::from_be_bytes(caller)], limit).unwrap();
+        brick
+            .run_until_reached(&[u16::from_be_bytes(caller)], limit)
+            .unwrap();
         brick.cpu_mut().r[7] += depth;
     }
     assert!((0xfdc0..0xfdd0).contains(&brick.lowest_stack()));
@@ -199,10 +209,24 @@ fn a_host_takes_over_from_a_running_agent() {
     assert_eq!(desk.state().port.brick().motors(), [Off; 3]);
 
     let (desk, counter) = (Desk::new(started(BUMPER).into_port()), benchmark("counter"));
-    assert_eq!(run(&desk.target(Rig::default()), &counter), run(&Native, &counter));
-    assert!(diagnose(desk, &firmware()).unwrap().contains("none deployed"));
+    assert_eq!(
+        run(&desk.target(Rig::default()), &counter),
+        run(&Native, &counter)
+    );
+    assert!(
+        diagnose(desk, &firmware())
+            .unwrap()
+            .contains("none deployed")
+    );
 
-    let (mut port, image) = (started(BUMPER).into_port(), soarlet::bench::image(None).unwrap());
+    let (mut port, image) = (
+        started(BUMPER).into_port(),
+        soarlet::bench::image(None).unwrap(),
+    );
     soarlet::bench::flash(&mut port, &image, Download::default(), true).unwrap();
-    assert!(diagnose(port, &firmware()).unwrap().contains("none deployed"));
+    assert!(
+        diagnose(port, &firmware())
+            .unwrap()
+            .contains("none deployed")
+    );
 }

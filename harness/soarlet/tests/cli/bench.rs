@@ -146,7 +146,12 @@ fn a_brick_that_is_ended_removes_its_link() {
 #[case("doctor", 2, "--port")]
 #[case("run echo.toml --target serial", 2, "--port")]
 #[case("run echo.toml --target rcx --port absent", 2, "--target serial")]
-#[case("run echo.toml --port absent --record echo.toml", 2, "the scenario reads it")]
+#[case(
+    "run echo.toml --port absent --record echo.toml",
+    2,
+    "the scenario reads it"
+)]
+#[case("run echo.toml --port absent --record log.csv", 2, "ends in .toml")]
 #[case("flash --port absent locked.srec", 2, "Do you byte")]
 #[case("flash --port absent echo.soar", 2, "echo.soar")]
 #[case("deploy absent.soar --port absent", 2, "absent.soar")]

@@ -39,10 +39,17 @@ pub struct Args {
     #[command(flatten)]
     tower: Tower,
     /// Take the brick's sensors as the input, and write them as a scenario (.toml)
-    #[arg(long, value_name = "FILE", requires = "port")]
+    #[arg(long, value_name = "FILE", requires = "port", value_parser = scenario_file)]
     record: Option<PathBuf>,
     #[command(flatten)]
     power: Power,
+}
+
+fn scenario_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_toml = text.to_lowercase().ends_with(".toml");
+    is_toml
+        .then(|| text.into())
+        .ok_or("a scenario's name ends in .toml")
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
