@@ -13,13 +13,15 @@ jobs:
     runs-on: ubuntu-24.04
     # The committed firmware is checked against what this compiler builds.
     container: rust:1.95-bookworm
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
 
       - run: ci/setup
 
       - run: ci/check
+
+      - run: ci/install-check --debug
 
       - name: Show the summary
         if: ${{ !cancelled() }}

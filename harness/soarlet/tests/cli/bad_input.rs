@@ -112,6 +112,18 @@ fn what_only_the_host_can_run(#[case] lines: &str, #[case] rules: &str, #[case] 
     ran.exits(2).says("leave out rcx");
 }
 
+#[test]
+fn a_rule_file_need_fit_the_brick_only_if_that_is_asked() {
+    let project = Project::empty();
+    project.write("many.soar", many_rules());
+    let ran = project.soarlet("check many.soar").exits(0);
+    ran.prints("1000 rules")
+        .prints("but not on rcx")
+        .prints("heap");
+    let ran = project.soarlet("check many.soar --target rcx");
+    ran.exits(2).says("heap");
+}
+
 fn many_rules() -> String {
     let rule = |n| format!("sp {{r{n} (state <s> ^a{n} {n}) --> (<s> ^b{n} {n})}}\n");
     (0..1000).map(rule).collect()

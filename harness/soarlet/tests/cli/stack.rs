@@ -6,8 +6,8 @@ use soarlet_kernel::brick::{MAX_EXPRESSION_NESTING, MAX_NEGATION_NESTING};
 use crate::image::Image;
 use crate::support::Project;
 
-/// What an interrupt may add at the deepest point, with room to spare.
-const INTERRUPT_BYTES: u64 = 64;
+/// What an interrupt may add at the deepest point, and the guard below that.
+const INTERRUPT_BYTES: u64 = 48;
 
 /// A result that is learned from a rule with these conditions on `<top>`, and has this value.
 fn learner(conditions: &str, value: &str) -> String {

@@ -15,7 +15,7 @@ pub struct Args {
     /// Scenarios (.toml) and rule files (.soar)
     #[arg(value_name = "FILE", required = true)]
     paths: Vec<PathBuf>,
-    /// The target that the agent must fit [default: rcx, unless the scenario leaves it out]
+    /// The target that the agent must fit [default: rcx for a scenario that does not leave it out]
     #[arg(long, value_name = "T")]
     target: Option<TargetName>,
     #[command(flatten)]
@@ -25,13 +25,19 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let (target, firmwares) = args.bench.choose(args.target, TargetName::Rcx)?;
     let statuses = args.paths.iter().map(|path| {
-        let checked = check(path, target, &firmwares).inspect_err(|error| tell(error));
+        let must_fit = args.target.is_some() || !Scenario::is_bare(path);
+        let checked = check(path, target, &firmwares, must_fit).inspect_err(|error| tell(error));
         checked.map_or_else(|error| error.status(), |()| Status::Held)
     });
     Ok(statuses.max().unwrap_or(Status::Held))
 }
 
-fn check(path: &Path, target: TargetName, firmwares: &Firmwares) -> Result<(), Error> {
+fn check(
+    path: &Path,
+    target: TargetName,
+    firmwares: &Firmwares,
+    must_fit: bool,
+) -> Result<(), Error> {
     let scenario = Scenario::load(path)?;
     scenario.warnings.iter().for_each(tell);
     scenario.agent(Configuration::Host)?;
@@ -43,5 +49,8 @@ fn check(path: &Path, target: TargetName, firmwares: &Firmwares) -> Result<(), E
     if target == TargetName::Native || !scenario.is_for(target) {
         return Ok(());
     }
-    print(firmwares.get(target)?.memory(Some(&scenario))?)
+    match firmwares.get(target)?.memory(Some(&scenario)) {
+        Err(reasons) if !must_fit => print(format_args!("but not on {target}:\n{reasons}\n")),
+        memory => print(memory?),
+    }
 }
