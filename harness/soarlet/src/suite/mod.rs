@@ -6,7 +6,7 @@ mod check;
 mod find;
 mod results;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -169,17 +169,12 @@ fn facts(target: &dyn Target) -> TargetFacts {
 }
 
 fn read_baselines(scenarios: &[Located]) -> Result<BTreeMap<PathBuf, Baseline>, Error> {
-    let mut baselines = BTreeMap::new();
-    for path in scenarios.iter().map(Located::baseline) {
-        if !baselines.contains_key(&path) {
-            let baseline = match path.exists() {
-                true => Baseline::read(&path)?,
-                false => Baseline::empty(&path),
-            };
-            baselines.insert(path, baseline);
-        }
-    }
-    Ok(baselines)
+    let paths = BTreeSet::from_iter(scenarios.iter().map(Located::baseline));
+    let read = |path: PathBuf| match path.exists() {
+        true => Ok((path.clone(), Baseline::read(&path)?)),
+        false => Ok((path.clone(), Baseline::empty(&path))),
+    };
+    paths.into_iter().map(read).collect()
 }
 
 /// Maps `items` on up to `jobs` threads, and keeps their order.
