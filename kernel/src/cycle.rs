@@ -2,7 +2,7 @@
 
 use crate::fire::Work;
 use crate::heap::Globals;
-use crate::{Agent, Event, Fault, Impasse, Level, Machine, Word};
+use crate::{Agent, Event, Fault, Impasse, Level, Machine, Observation, Phase, Word};
 
 /// The bits of [`Globals::signals`].
 pub(crate) mod signal {
@@ -29,10 +29,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub fn decide(&mut self) -> bool {
         self.lower(Globals::signals(), signal::INTERRUPTED);
         self.commit();
+        self.machine.observe(Observation::Phase(Phase::Propose));
         if self.elaborate(false) {
+            self.machine.observe(Observation::Phase(Phase::Decide));
             self.decide_phase();
             self.commit();
+            self.machine.observe(Observation::Phase(Phase::Apply));
             if self.elaborate(true) {
+                self.machine.observe(Observation::Phase(Phase::Output));
                 self.report_output();
                 if !self.has(Globals::signals(), signal::INTERRUPTED) {
                     return true;
@@ -59,6 +63,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 self.machine.fault(Fault::RunawayElaboration);
             }
             waves_left -= 1;
+            self.machine.observe(Observation::Wave);
             self.run_wave(work);
             self.commit();
             previous = work;

@@ -42,7 +42,7 @@ mod word;
 pub use clause::{Clause, Kind};
 pub use decide::{Impasse, State};
 pub use heap::{Count, Cursor, List, Place, Stored};
-pub use machine::{Event, Fault, Machine, Observation};
+pub use machine::{Event, Fault, Machine, Observation, Phase};
 pub use memory::{Element, Identifier, Level, Preference, PreferenceKind};
 pub use rete::{Alpha, Node, NodeKind, Production, ProductionKind, Token};
 pub use settings::{Learning, Selection, Settings};

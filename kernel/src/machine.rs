@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::{Identifier, Kind, Node, Production, Symbol, Word};
+use crate::{Clause, Identifier, Kind, Node, Preference, Production, Symbol, Word};
 
 /// Memory for an agent, and a way out for what it does.
 pub trait Machine {
@@ -149,10 +149,29 @@ impl core::fmt::Display for Fault {
 
 impl core::error::Error for Fault {}
 
+/// A phase of the decision cycle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The input link changes.
+    Input,
+    /// Rules with i-support fire.
+    Propose,
+    /// An operator is selected, or a substate is made.
+    Decide,
+    /// All rules fire.
+    Apply,
+    /// The output link is reported.
+    Output,
+}
+
 /// Something that happened inside the kernel.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Observation<W> {
+    /// A phase after the input phase begins.
+    Phase(Phase),
+    /// A wave of firings and retractions begins.
+    Wave,
     /// An identifier was made, perhaps in the cell of an earlier one.
     Identifier(Identifier<W>),
     /// An identifier, attribute and value entered working memory.
@@ -165,11 +184,15 @@ pub enum Observation<W> {
     Excised(Node<W>),
     /// An instantiation fired.
     Fired(Production<W>),
+    /// The firing in hand made this preference, which has o-support or not.
+    Preferred(Preference<W>, bool),
     /// An instantiation retracted.
     Retracted(Production<W>),
     /// A backtrace found that this rule tested this higher element, negation or `<>`. The rule is
-    /// null for the justification or chunk of a result.
-    Ground([Symbol<W>; 3], Production<W>),
+    /// null where an earlier backtrace found the ground: for a result, or for a long chain.
+    Ground(Clause<W>, Production<W>),
+    /// This ground is the next condition of the chunk or justification being built.
+    Condition(Clause<W>),
     /// A chunk or a justification joined the network.
     Learned(Production<W>),
 }

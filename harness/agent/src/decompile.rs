@@ -218,17 +218,7 @@ impl<W: HostWord> Reader<'_, W> {
             attribute: Value::Term(term(attribute)),
             value: Value::Term(term(value)),
             referent: referent.map(|referent| Value::Term(term(referent))),
-            preference: match self.kernel.get(action.preference()) {
-                PreferenceKind::ACCEPTABLE => Preference::Acceptable,
-                PreferenceKind::REQUIRE => Preference::Require,
-                PreferenceKind::REJECT => Preference::Reject,
-                PreferenceKind::PROHIBIT => Preference::Prohibit,
-                PreferenceKind::BETTER => Preference::Better,
-                PreferenceKind::BEST => Preference::Best,
-                PreferenceKind::WORST => Preference::Worst,
-                PreferenceKind::RECONSIDER => Preference::Reconsider,
-                _ => Preference::Indifferent,
-            },
+            preference: preference_of(self.kernel.get(action.preference())),
             span: Span::default(),
         };
         self.matched.pop();
@@ -267,6 +257,20 @@ impl<W: HostWord> Reader<'_, W> {
         self.variables
             .push(format!("{letter}{}", self.variables.len() + 1));
         Term::Variable(Variable(self.variables.len() - 1))
+    }
+}
+
+pub(crate) fn preference_of(kind: PreferenceKind) -> Preference {
+    match kind {
+        PreferenceKind::ACCEPTABLE => Preference::Acceptable,
+        PreferenceKind::REQUIRE => Preference::Require,
+        PreferenceKind::REJECT => Preference::Reject,
+        PreferenceKind::PROHIBIT => Preference::Prohibit,
+        PreferenceKind::BETTER => Preference::Better,
+        PreferenceKind::BEST => Preference::Best,
+        PreferenceKind::WORST => Preference::Worst,
+        PreferenceKind::RECONSIDER => Preference::Reconsider,
+        _ => Preference::Indifferent,
     }
 }
 

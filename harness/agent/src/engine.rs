@@ -5,7 +5,7 @@ use soarlet_lang::{Program, Rule};
 
 use crate::compile::compile;
 use crate::decompile::decompile;
-use crate::host::{Host, HostWord, Kernel, guard};
+use crate::host::{Host, HostWord, Kernel, View, guard};
 use crate::input::{Change, Command, Editor, Object};
 use crate::selection::Selector;
 use crate::symbols::Symbols;
@@ -138,8 +138,13 @@ impl<W: HostWord> Engine<W> {
     }
 
     pub fn watch(&mut self, details: bool) {
-        let watch = Watch::new(self.names.clone(), &self.learned(), details);
+        let view = self.kernel.machine.view();
+        let watch = Watch::new(&view, self.names.clone(), &self.learned(), details);
         self.kernel.machine.watch = Some(Box::new(watch));
+    }
+
+    pub fn watched(&mut self) -> Option<(&mut Watch<W>, View<'_, W>)> {
+        self.kernel.machine.watched()
     }
 
     pub fn match_work(&self) -> Vec<RuleWork> {

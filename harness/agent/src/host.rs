@@ -12,6 +12,8 @@ use crate::symbols::{Symbols, number};
 use crate::watch::Watch;
 
 pub(crate) type Kernel<W> = soarlet_kernel::Agent<Host<W>>;
+/// The kernel as one sees it who only reads, even in the middle of a decision.
+pub(crate) type View<'a, W> = soarlet_kernel::Agent<Onlooker<'a, W>>;
 
 /// 512 MiB, which the operating system provides only as it is touched.
 const HOST_WORDS: usize = 1 << 26;
@@ -64,6 +66,24 @@ impl<W: HostWord> Host<W> {
         }
     }
 
+    pub fn view(&self) -> View<'_, W> {
+        Onlooker::view(&*self.memory, &self.symbols)
+    }
+
+    pub fn watched(&mut self) -> Option<(&mut Watch<W>, View<'_, W>)> {
+        let view = Onlooker::view(&*self.memory, &self.symbols);
+        Some((self.watch.as_mut()?, view))
+    }
+
+    /// Keeps all but a test of [`Host::watch`] out of the kernel's code.
+    #[cold]
+    #[inline(never)]
+    fn tell_watch(&mut self, tell: impl FnOnce(&mut Watch<W>, &View<W>)) {
+        if let Some((watch, view)) = self.watched() {
+            tell(watch, &view);
+        }
+    }
+
     /// Addresses are negative, so a null handle is out of bounds.
     #[inline(always)]
     fn index(address: W) -> usize {
@@ -86,8 +106,8 @@ impl<W: HostWord> Machine for Host<W> {
 
     fn report(&mut self, event: Event, word: W) {
         self.events.push((event, word.into()));
-        if let (Some(watch), Event::Learn) = (&mut self.watch, event) {
-            watch.learned_a_chunk();
+        if self.watch.is_some() {
+            self.tell_watch(move |watch, view| watch.report(event, word, view));
         }
     }
 
@@ -97,8 +117,8 @@ impl<W: HostWord> Machine for Host<W> {
 
     #[inline(always)]
     fn observe(&mut self, observation: Observation<W>) {
-        if let Some(watch) = &mut self.watch {
-            watch.observe(observation, &self.symbols);
+        if self.watch.is_some() {
+            self.tell_watch(move |watch, view| watch.observe(observation, view));
         }
     }
 
@@ -117,6 +137,38 @@ impl<W: HostWord> Machine for Host<W> {
     fn accept(&mut self, first: bool, sum: Symbol<W>, count: u32) -> bool {
         self.selector
             .accept(first, number(sum).unwrap_or(0.0), count)
+    }
+}
+
+pub(crate) struct Onlooker<'a, W: HostWord> {
+    memory: &'a W::Memory,
+    pub symbols: &'a Symbols,
+}
+
+impl<'a, W: HostWord> Onlooker<'a, W> {
+    fn view(memory: &'a W::Memory, symbols: &'a Symbols) -> View<'a, W> {
+        View::new(Self { memory, symbols })
+    }
+}
+
+/// The kernel calls all but `load` only where it has `&mut self`, which no view is lent as.
+impl<W: HostWord> Machine for Onlooker<'_, W> {
+    type Word = W;
+
+    fn load(&self, address: W) -> W {
+        self.memory[Host::<W>::index(address)]
+    }
+
+    fn store(&mut self, _: W, _: W) {
+        unreachable!("a view only reads")
+    }
+
+    fn report(&mut self, _: Event, _: W) {
+        unreachable!("a view only reads")
+    }
+
+    fn fault(&mut self, _: Fault) -> ! {
+        unreachable!("a view only reads")
     }
 }
 

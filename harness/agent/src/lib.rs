@@ -22,6 +22,7 @@ mod engine;
 mod functions;
 mod host;
 mod input;
+pub mod inspect;
 mod output;
 mod selection;
 mod settings;
@@ -68,6 +69,7 @@ macro_rules! either {
         }
     };
 }
+use either;
 
 impl Agent {
     /// Compiles `program`, and makes its top state.

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use soarlet_kernel::{Node, NodeKind, Observation, Production, Symbol, Word};
+use soarlet_kernel::{Event, Node, NodeKind, Observation, Production, Symbol, Word};
 
-use crate::host::{HostWord, Kernel};
-use crate::symbols::Symbols;
+use crate::host::{HostWord, Kernel, View};
+use crate::inspect::{Identifiers, Journal, Made};
 use crate::trace::{Row, RowKind};
 
 /// What one rule has cost.
@@ -39,6 +39,11 @@ impl<W: Word> Names<W> {
         }
     }
 
+    pub fn of(&self, production: Production<W>) -> &str {
+        let name = self.rules.get(&production);
+        name.map_or("justification", String::as_str)
+    }
+
     /// The name of the chunk that was learned after `earlier` others.
     pub fn chunk(&self, earlier: usize) -> String {
         format!("{}{}", Self::CHUNK, self.last_loaded_chunk + earlier + 1)
@@ -46,20 +51,21 @@ impl<W: Word> Names<W> {
 }
 
 pub(crate) struct Watch<W> {
-    names: Names<W>,
+    pub names: Names<W>,
     chunks: usize,
     last_learned: Production<W>,
     tokens: HashMap<Node<W>, u64>,
     firings: HashMap<Production<W>, u64>,
     /// The rows of this decision, if they are wanted.
     pub details: Option<Vec<Row>>,
-    /// Identifiers are numbered as they are first seen, so that every configuration agrees.
-    identifiers: HashMap<Symbol<W>, String>,
-    identifiers_seen: u64,
+    pub journal: Option<Journal<W>>,
+    pub identifiers: Identifiers<W>,
+    /// The latest preferences. A chunk may augment an identifier before it links to it.
+    unnamed: Vec<Made<W>>,
 }
 
 impl<W: HostWord> Watch<W> {
-    pub fn new(names: Names<W>, chunks: &[Production<W>], details: bool) -> Self {
+    pub fn new(view: &View<W>, names: Names<W>, chunks: &[Production<W>], details: bool) -> Self {
         let mut watch = Self {
             names,
             chunks: 0,
@@ -67,8 +73,9 @@ impl<W: HostWord> Watch<W> {
             tokens: HashMap::new(),
             firings: HashMap::new(),
             details: details.then(Vec::new),
-            identifiers: HashMap::new(),
-            identifiers_seen: 0,
+            journal: None,
+            identifiers: Identifiers::new(view),
+            unnamed: Vec::new(),
         };
         for &chunk in chunks {
             watch.last_learned = chunk;
@@ -78,62 +85,84 @@ impl<W: HostWord> Watch<W> {
     }
 
     /// Hears that the production learned last is no justification.
-    pub fn learned_a_chunk(&mut self) {
+    fn learned_a_chunk(&mut self) {
         let name = self.names.chunk(self.chunks);
         self.names.rules.insert(self.last_learned, name);
         self.chunks += 1;
     }
 
-    #[inline(never)]
-    pub fn observe(&mut self, observation: Observation<W>, symbols: &Symbols) {
+    pub fn report(&mut self, event: Event, word: W, view: &View<W>) {
+        self.settle(view);
+        if event == Event::Learn {
+            self.learned_a_chunk();
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.report(event, word, view, &self.names, &mut self.identifiers);
+        }
+    }
+
+    pub fn observe(&mut self, observation: Observation<W>, view: &View<W>) {
         match observation {
-            Observation::Token(node) => *self.tokens.entry(node).or_default() += 1,
+            Observation::Token(node) => return *self.tokens.entry(node).or_default() += 1,
             Observation::Excised(node) => drop(self.tokens.remove(&node)),
             Observation::Learned(production) => self.last_learned = production,
-            Observation::Identifier(id) => drop(self.identifiers.remove(&id.symbol())),
-            Observation::Fired(production) => {
-                *self.firings.entry(production).or_default() += 1;
-                self.note_rule(RowKind::Fire, production);
-            }
-            Observation::Retracted(production) => self.note_rule(RowKind::Unfire, production),
-            Observation::Added(element) => self.note_element(RowKind::Add, element, symbols),
-            Observation::Removed(element) => self.note_element(RowKind::Remove, element, symbols),
+            Observation::Fired(production) => *self.firings.entry(production).or_default() += 1,
+            _ => {}
+        }
+        if self.details.is_some() || self.journal.is_some() {
+            self.name_identifiers(observation, view);
+            self.note_detail(observation, view);
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.observe(observation, view, &self.names, &mut self.identifiers);
+        }
+    }
+
+    fn name_identifiers(&mut self, observation: Observation<W>, view: &View<W>) {
+        if let Observation::Preferred(preference, o_supported) = observation {
+            return self.unnamed.push(Made::read(view, preference, o_supported));
+        }
+        self.settle(view);
+        match observation {
+            Observation::Identifier(id) => self.identifiers.forget(id),
+            Observation::Added(element) => self.identifiers.introduce(view, element),
             _ => {}
         }
     }
 
-    fn note_rule(&mut self, kind: RowKind, production: Production<W>) {
-        if let Some(details) = &mut self.details {
-            let name = self.names.rules.get(&production);
-            details.push(Row::new(
-                kind,
-                name.map_or("justification", String::as_str),
-                "",
-            ));
+    /// Names the identifiers in the latest preferences, and puts those in the journal.
+    pub fn settle(&mut self, view: &View<W>) {
+        for made in &self.unnamed {
+            self.identifiers.introduce(view, made.triple);
+        }
+        for made in self.unnamed.drain(..) {
+            if let Some(journal) = &mut self.journal {
+                journal.preferred(&made, view, &self.names, &mut self.identifiers);
+            }
         }
     }
 
-    fn note_element(&mut self, kind: RowKind, element: [Symbol<W>; 3], symbols: &Symbols) {
-        if self.details.is_none() || element[1] == Symbol::goal() {
+    fn note_detail(&mut self, observation: Observation<W>, view: &View<W>) {
+        let Some(details) = &mut self.details else {
             return;
-        }
-        let [id, mut attribute, mut value] = element.map(|symbol| self.text(symbol, symbols));
-        if element[1] == Symbol::proposal() {
-            (attribute, value) = ("operator".to_owned(), value + " +");
-        }
-        let row = Row::new(kind, format!("{id} ^{attribute}"), value);
-        self.details.get_or_insert_default().push(row);
-    }
-
-    fn text(&mut self, symbol: Symbol<W>, symbols: &Symbols) -> String {
-        if symbol.as_identifier().is_none() {
-            return symbols.text(symbol);
-        }
-        let name = self.identifiers.entry(symbol).or_insert_with(|| {
-            self.identifiers_seen += 1;
-            format!("I{}", self.identifiers_seen)
+        };
+        let rule = |kind, production| Some(Row::new(kind, self.names.of(production), ""));
+        let mut element = |kind, triple: [Symbol<W>; 3]| {
+            (triple[1] != Symbol::goal()).then(|| {
+                let [id, attribute, value] = triple.map(|it| self.identifiers.text(view, it));
+                match triple[1] == Symbol::proposal() {
+                    true => Row::new(kind, format!("{id} ^operator"), value + " +"),
+                    false => Row::new(kind, format!("{id} ^{attribute}"), value),
+                }
+            })
+        };
+        details.extend(match observation {
+            Observation::Fired(production) => rule(RowKind::Fire, production),
+            Observation::Retracted(production) => rule(RowKind::Unfire, production),
+            Observation::Added(triple) => element(RowKind::Add, triple),
+            Observation::Removed(triple) => element(RowKind::Remove, triple),
+            _ => None,
         });
-        name.clone()
     }
 
     /// The work of every rule and chunk, by name.

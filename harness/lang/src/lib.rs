@@ -74,6 +74,11 @@ impl Program {
     pub fn location(&self, span: Span) -> Option<(&str, usize)> {
         self.sources.location(span)
     }
+
+    /// What is written at `span`, unless it is the default span.
+    pub fn text(&self, span: Span) -> Option<&str> {
+        self.sources.text(span)
+    }
 }
 
 /// Reads the agent in the file at `path`, and the files that it sources.

@@ -336,7 +336,8 @@ impl Relation {
 }
 
 impl Preference {
-    pub(crate) fn sign(self) -> &'static str {
+    /// How an action writes it.
+    pub fn sign(self) -> &'static str {
         match self {
             Self::Acceptable => "+",
             Self::Require => "!",

@@ -78,6 +78,11 @@ impl Sources {
         self.line(span).map(|(file, line)| (&*file.name, line))
     }
 
+    pub fn text(&self, span: Span) -> Option<&str> {
+        let (file, _) = self.line(span)?;
+        file.text.get(span.start as usize..span.end as usize)
+    }
+
     pub fn excerpt(&self, span: Span) -> Option<Excerpt> {
         /// Bytes of a very long line that are kept on each side of the span's start.
         const CONTEXT: usize = 1_000;

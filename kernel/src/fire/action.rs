@@ -101,6 +101,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let preference = self.new_preference(id, attribute, value);
         self.set(preference.kind(), kind);
         self.set(preference.referent(), referent);
+        self.machine
+            .observe(Observation::Preferred(preference, o_supported));
         self.hold(referent);
         if !firing.derivation.is_null() {
             self.set(preference.derivation(), firing.derivation);

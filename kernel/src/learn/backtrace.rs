@@ -3,7 +3,8 @@
 use super::Derivation;
 use super::derivation::flag;
 use crate::heap::Globals;
-use crate::{Agent, Clause, Identifier, Kind, Level, List, Machine, Observation, Symbol, Word};
+use crate::{Agent, Clause, Identifier, Kind, Level, List, Machine, Observation};
+use crate::{Production, Symbol, Word};
 
 /// The longest chain of derivations that is kept as it is.
 const MAX_GENERATION: i16 = 12;
@@ -28,8 +29,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     }
                     _ => {
                         let rule = self.get(derivation.production());
-                        self.machine
-                            .observe(Observation::Ground(self.operands(condition), rule));
+                        self.machine.observe(Observation::Ground(condition, rule));
                         let copy = self.copy_clause(condition);
                         self.add_unique(Globals::grounds().head(), copy);
                     }
@@ -137,6 +137,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let quiescent = self.end_trace();
         self.raise(derivation.flags(), quiescent);
         self.set(derivation.generation(), 0);
+        // Only an observer reads the rule, which must not be credited with the whole chain.
+        if W::INDEXED {
+            self.set(derivation.production(), Production::NULL);
+        }
         self.free_clauses(derivation.conditions().head());
         self.set(
             derivation.conditions().head(),

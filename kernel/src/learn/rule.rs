@@ -42,6 +42,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.place(ground);
             let condition = self.copy_clause(ground);
             if self.variablize_condition(condition, position, chunk) {
+                self.machine.observe(Observation::Condition(ground));
                 node = self.add_condition(node, condition);
                 position = position.offset(DEPTH_STEP);
             } else {

@@ -72,7 +72,7 @@ record! {
         /// What it says.
         pub kind: PreferenceKind = 1,
         /// What it is for, or null once that is no longer so.
-        pub(crate) element: Element<W> = 2,
+        pub element: Element<W> = 2,
         /// The other operator, or the number.
         pub referent: Symbol<W> = 3,
         /// The firing that made it, or null if that was in the top state.

@@ -1,0 +1,214 @@
+//! A copy of working memory, the preferences behind it, and the goal stack.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use soarlet_kernel::{self as kernel, Impasse, PreferenceKind};
+
+use super::{Id, Identifiers, Made, Symbol};
+use crate::decompile::preference_of;
+use crate::host::{HostWord, View};
+
+/// An element of working memory.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub struct Element {
+    /// The identifier.
+    pub id: Id,
+    /// The attribute.
+    pub attribute: Symbol,
+    /// The value.
+    pub value: Symbol,
+    /// Whether it stands for a proposal, as in `^operator O1 +`.
+    pub acceptable: bool,
+}
+
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plus = if self.acceptable { " +" } else { "" };
+        write!(f, "({} ^{} {}{plus})", self.id, self.attribute, self.value)
+    }
+}
+
+/// A preference.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preference {
+    /// What it is for.
+    pub element: Element,
+    /// What it says. A worse preference is a better one turned round.
+    pub kind: soarlet_lang::Preference,
+    /// The other operator, or the number.
+    pub referent: Option<Symbol>,
+    /// Whether it outlasts its instantiation.
+    pub o_supported: bool,
+    /// The rule that made it, or that returned it as a result.
+    pub rule: String,
+}
+
+impl Preference {
+    pub(super) fn new<W: HostWord>(
+        view: &View<W>,
+        identifiers: &mut Identifiers<W>,
+        made: &Made<W>,
+        rule: &str,
+    ) -> Self {
+        Self {
+            element: identifiers.element(view, made.triple),
+            kind: preference_of(made.kind),
+            referent: (!made.referent.is_null()).then(|| identifiers.symbol(view, made.referent)),
+            o_supported: made.o_supported,
+            rule: rule.to_owned(),
+        }
+    }
+}
+
+/// A state on the goal stack.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// Its identifier.
+    pub id: Id,
+    /// Why it exists, such as `operator tie`. The top state has no impasse.
+    pub impasse: Option<String>,
+    /// The selected operator.
+    pub operator: Option<Symbol>,
+}
+
+impl State {
+    pub(super) fn new<W: HostWord>(
+        view: &View<W>,
+        identifiers: &mut Identifiers<W>,
+        state: kernel::State<W>,
+    ) -> Self {
+        let (impasse, operator) = (view.get(state.impasse()), view.selected(state));
+        let text = |symbol| view.machine.symbols.text::<W>(symbol);
+        Self {
+            id: identifiers.id(view.get(state.id()).symbol()),
+            impasse: (impasse != Impasse::NONE)
+                .then(|| format!("{} {}", text(impasse.attribute()), text(impasse.name()))),
+            operator: (!operator.is_null()).then(|| identifiers.symbol(view, operator)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Object {
+    elements: Vec<Element>,
+    preferences: Vec<Preference>,
+}
+
+/// All that the states reach, at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Memory {
+    /// The goal stack, from the top down.
+    pub states: Vec<State>,
+    /// How many chunks had been learned.
+    pub chunks: usize,
+    objects: BTreeMap<Id, Object>,
+}
+
+/// What has preferences behind it.
+pub(super) enum Support<W> {
+    Preference(kernel::Preference<W>),
+    /// An element with o-support from the top state, for which the kernel keeps no preference.
+    Persistent(kernel::Element<W>),
+}
+
+impl Memory {
+    /// `maker` names the rule behind a support, or leaves that support out.
+    pub(super) fn read<'a, W: HostWord>(
+        view: &View<W>,
+        identifiers: &mut Identifiers<W>,
+        chunks: usize,
+        maker: impl Fn(Support<W>) -> Option<&'a str>,
+    ) -> Self {
+        let states = Vec::from_iter(view.iter(view.states()));
+        let mut unvisited = Vec::from_iter(states.iter().map(|state| view.get(state.id())));
+        let mut objects = BTreeMap::new();
+        while let Some(id) = unvisited.pop() {
+            let name = identifiers.id(id.symbol());
+            if objects.contains_key(&name) {
+                continue;
+            }
+            let mut object = Object::default();
+            for element in view.iter(id.elements()) {
+                let triple = view.triple(element);
+                let persistent = view.is_persistent(element).then(|| {
+                    let made = Made {
+                        triple,
+                        kind: PreferenceKind::ACCEPTABLE,
+                        referent: kernel::Symbol::NULL,
+                        o_supported: true,
+                    };
+                    (made, Support::Persistent(element))
+                });
+                let preferences = view.iter(element.preferences()).map(|preference| {
+                    let made = Made::read(view, preference, view.is_o_supported(preference));
+                    (made, Support::Preference(preference))
+                });
+                let mut shown = view.in_working_memory(element);
+                if shown {
+                    object.elements.push(identifiers.element(view, triple));
+                }
+                for (made, support) in persistent.into_iter().chain(preferences) {
+                    if let Some(rule) = maker(support)
+                        && made.kind != PreferenceKind::SPENT
+                    {
+                        let preference = Preference::new(view, identifiers, &made, rule);
+                        object.preferences.push(preference);
+                        shown = true;
+                    }
+                }
+                if shown {
+                    unvisited.extend(triple[1..].iter().filter_map(|it| it.as_identifier()));
+                }
+            }
+            let order = |a: &Element, b: &Element| a.partial_cmp(b).expect("no float is NaN");
+            object.elements.sort_by(order);
+            object
+                .preferences
+                .sort_by(|a, b| order(&a.element, &b.element).then_with(|| a.rule.cmp(&b.rule)));
+            objects.insert(name, object);
+        }
+        let states = states.into_iter();
+        Self {
+            states: Vec::from_iter(states.map(|state| State::new(view, identifiers, state))),
+            chunks,
+            objects,
+        }
+    }
+
+    /// Every identifier, in order.
+    pub fn identifiers(&self) -> impl Iterator<Item = Id> {
+        self.objects.keys().copied()
+    }
+
+    /// Whether a state reaches `id`.
+    pub fn contains(&self, id: Id) -> bool {
+        self.objects.contains_key(&id)
+    }
+
+    /// The elements of `id`, by attribute and then value.
+    pub fn elements(&self, id: Id) -> &[Element] {
+        self.objects.get(&id).map_or(&[], |object| &object.elements)
+    }
+
+    /// The elements of `id` that have this attribute, by value.
+    pub fn slot(&self, id: Id, attribute: &Symbol) -> &[Element] {
+        equal_range(self.elements(id), attribute, |element| &element.attribute)
+    }
+
+    /// The preferences for the elements of `id`, in the order of those.
+    pub fn preferences(&self, id: Id) -> &[Preference] {
+        let object = self.objects.get(&id);
+        object.map_or(&[], |object| &object.preferences)
+    }
+}
+
+/// Those of `elements` whose `field`, by which they are sorted, is `wanted`.
+pub(super) fn equal_range<'a>(
+    elements: &'a [Element],
+    wanted: &Symbol,
+    field: fn(&Element) -> &Symbol,
+) -> &'a [Element] {
+    let rest = &elements[elements.partition_point(|element| field(element) < wanted)..];
+    &rest[..rest.partition_point(|element| field(element) == wanted)]
+}
