@@ -7,6 +7,7 @@
 //! - [`trace`] writes and compares decisions, and [`measure`] gathers what they cost.
 //! - A [`suite`] runs many scenarios on many targets against their gates, and [`report`] shows
 //!   the results.
+//! - [`debug`] steps through a run on the host, and says why rules do or do not fire.
 //! - [`bench`](mod@bench) examines a real brick, downloads firmware and leaves an agent on it.
 //!
 //! ```
@@ -26,6 +27,7 @@
 //! ```
 
 pub mod bench;
+pub mod debug;
 mod error;
 mod files;
 pub mod firmware;

@@ -14,6 +14,15 @@ const LOWEST_FLOOR: u16 = 0x8000;
 #[derive(Clone, Copy, Debug)]
 pub struct Native;
 
+impl Native {
+    pub(crate) fn configuration(options: &RunOptions) -> Result<Configuration, Error> {
+        match options.heap_bytes {
+            Some(_) => options.on_board(LOWEST_FLOOR),
+            None => Ok(Configuration::Host),
+        }
+    }
+}
+
 impl Target for Native {
     fn name(&self) -> TargetName {
         TargetName::Native
@@ -29,11 +38,7 @@ impl Target for Native {
         options: &RunOptions,
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
-        let configuration = match options.heap_bytes {
-            Some(_) => options.on_board(LOWEST_FLOOR)?,
-            None => Configuration::Host,
-        };
-        let mut agent = options.agent(scenario, configuration)?;
+        let mut agent = options.agent(scenario, Self::configuration(options)?)?;
         let mut inputs = scenario.inputs()?;
         let (mut decision, mut end) = (0, None);
         let mut kept = [Vec::new(), Vec::new()];

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod brick;
 mod check;
+mod debug;
 mod deploy;
 mod diff;
 mod doctor;
@@ -34,6 +35,8 @@ enum Command {
     Test(test::Args),
     /// Compile without running, and say how much of the brick the agent takes
     Check(check::Args),
+    /// Step through a run in a shell, or by commands on standard input
+    Debug(debug::Args),
     /// Write a starter agent and scenario
     New(new::Args),
     /// Account for the bytes of a firmware image
@@ -58,6 +61,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::main(args),
         Command::Test(args) => test::main(args),
         Command::Check(args) => check::main(args),
+        Command::Debug(args) => debug::main(args),
         Command::New(args) => new::main(args),
         Command::Size(args) => size::main(args),
         Command::Profile(args) => profile::main(args),

@@ -60,8 +60,7 @@ pub struct Subject {
 impl Subject {
     /// Loads the scenario for a run on `target` that will write `outputs`.
     pub fn load(&self, target: TargetName, outputs: &[Option<&Path>]) -> Result<Scenario, Error> {
-        let mut scenario = Scenario::load(&self.path)?;
-        scenario.warnings.iter().for_each(tell);
+        let scenario = self.scenario()?;
         if !scenario.is_for(target) {
             let problem = format!(
                 "the `targets` of {} leave out {target}",
@@ -72,6 +71,13 @@ impl Subject {
         if let Some(path) = outputs.iter().flatten().find(|path| scenario.reads(path)) {
             return Err(Error::writing(path, "the scenario reads it").help("name another file"));
         }
+        Ok(scenario)
+    }
+
+    /// Loads the scenario, whatever targets it is for.
+    pub fn scenario(&self) -> Result<Scenario, Error> {
+        let mut scenario = Scenario::load(&self.path)?;
+        scenario.warnings.iter().for_each(tell);
         scenario.decisions = self.decisions.unwrap_or(scenario.decisions);
         let options = &mut scenario.options;
         options.learn = self.learn.then_some(true).or(options.learn);

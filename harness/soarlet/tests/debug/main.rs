@@ -1,0 +1,7 @@
+//! The debugger: scripted sessions with the binary, and its views against the kernel's own work.
+
+mod bad_input;
+mod looking;
+mod moving;
+mod support;
+mod views;
