@@ -2,6 +2,7 @@
 
 use crate::heap::Link;
 use crate::learn::Derivation;
+use crate::symbol::VARIABLE_TAG;
 use crate::{Agent, List, Machine, Place, PreferenceKind, Stored, Symbol, Word};
 
 pub(crate) const NEXT: Link = Link::single(0);
@@ -107,13 +108,14 @@ record! {
 impl<W: Word> Clause<W> {
     /// In an action, the operand that stands for the value of this call.
     pub fn as_operand(self) -> Symbol<W> {
-        Symbol(self.0)
+        Symbol(self.0.offset(VARIABLE_TAG))
     }
 
     /// The call that an action's operand stands for.
     #[inline(always)]
     pub fn from_operand(operand: Symbol<W>) -> Option<Self> {
-        operand.as_identifier().map(|_| Self(operand.0))
+        (operand.is_variable() && operand.0 < W::ZERO)
+            .then(|| Self(operand.0.offset(-VARIABLE_TAG)))
     }
 
     /// The identifier, attribute, value and referent, by number.
@@ -253,6 +255,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     pub(crate) fn clauses_at(head: Place<W, Clause<W>>) -> List<W, Clause<W>> {
-        List::at(head.0, 0, NEXT)
+        List::at(head.address(), 0, NEXT)
     }
 }

@@ -9,6 +9,8 @@ pub(crate) mod signal {
     pub const HALTED: i16 = 1;
     pub const INTERRUPTED: i16 = 2;
     pub const OUTPUT_CHANGED: i16 = 4;
+    /// This wave has made an o-supported preference.
+    pub const O_SUPPORTED: i16 = 8;
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {

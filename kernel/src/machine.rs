@@ -15,12 +15,25 @@ pub trait Machine {
     /// Writes the word at `address`.
     fn store(&mut self, address: Self::Word, word: Self::Word);
 
+    /// Reads word number `index` of the record at `record`. Where [`Word::INDEXED`] holds the
+    /// kernel asks this way, so that one check of the address can serve a whole record.
+    #[inline(always)]
+    fn load_field(&self, record: Self::Word, index: i16) -> Self::Word {
+        self.load(record.offset(2 * index))
+    }
+
+    /// Writes word number `index` of the record at `record`.
+    #[inline(always)]
+    fn store_field(&mut self, record: Self::Word, index: i16, word: Self::Word) {
+        self.store(record.offset(2 * index), word);
+    }
+
     /// Zeroes the cell at `address`.
     #[inline(always)]
     fn clear(&mut self, address: Self::Word) {
         // Written out, since a loop would be most of the cost of an allocation on the brick.
         for half in 0..Self::Word::CELL_WORDS / 8 {
-            let mut zero = |word: i16| self.store(address.offset(16 * half + 2 * word), Word::ZERO);
+            let mut zero = |word: i16| self.store_field(address, 8 * half + word, Word::ZERO);
             zero(0);
             zero(1);
             zero(2);

@@ -8,6 +8,7 @@
 //! | `000`, positive | a symbolic constant, by number |
 //! | `ff100` | a binding: field `ff` of the element so many conditions back |
 //! | `00100` | a new identifier of this firing, by number |
+//! | `100`, negative | a function call: the address of its clause |
 
 use crate::{Identifier, Stored, Word};
 
@@ -29,7 +30,7 @@ pub enum Field {
 /// What one more condition adds to a binding.
 pub(crate) const DEPTH_STEP: i16 = 32;
 const TAG_MASK: i16 = 7;
-const VARIABLE_TAG: i16 = 4;
+pub(crate) const VARIABLE_TAG: i16 = 4;
 
 macro_rules! reserved {
     ($($number:literal $constant:ident $name:literal,)*) => {
@@ -110,6 +111,12 @@ impl<W: Word> Symbol<W> {
         self == Self::NULL
     }
 
+    /// Whether this is null or `other`.
+    #[inline(always)]
+    pub(crate) fn admits(self, other: Self) -> bool {
+        self.is_null() || self == other
+    }
+
     /// The integer that this is.
     #[inline(always)]
     pub fn as_integer(self) -> Option<W> {
@@ -128,7 +135,7 @@ impl<W: Word> Symbol<W> {
         (self.0 < W::ZERO && self.0.low() & other_tags == 0).then(|| Identifier::from_word(self.0))
     }
 
-    /// Whether this operand is a binding or a new identifier.
+    /// Whether this operand is a binding, a new identifier or a call.
     #[inline(always)]
     pub fn is_variable(self) -> bool {
         self.0.low() & TAG_MASK == VARIABLE_TAG

@@ -18,10 +18,10 @@ pub const FIRMWARE: Tuning = Tuning {
     ],
     // Those that take the most cycles for their bytes.
     on_chip: &[
-        "search_and_remove",
-        "resolve",
-        "allocate_cell",
+        "new_token",
         "find_element",
+        "evaluate_variable",
+        "search_and_remove",
     ],
     recursion: &[
         // The kernel can wait for the link, and an untethered agent runs while the link waits.
@@ -29,7 +29,7 @@ pub const FIRMWARE: Tuning = Tuning {
         (&["link::exchange"], 1),
         // A withdrawn proposal takes the selected operator with it, which is no proposal.
         (&["overturn"], 1),
-        (&["evaluate"], MAX_EXPRESSION_NESTING + 1),
+        (&["evaluate_call"], MAX_EXPRESSION_NESTING),
         // Each goes one clause further in, and may hand its own clause to another of them.
         (
             &[

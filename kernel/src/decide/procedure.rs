@@ -92,7 +92,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if self.is_in_slot(element, id, Symbol::proposal()) && self.in_working_memory(element) {
                 let kinds = self.preference_kinds(element);
                 present = present | kinds;
-                let candidate: Candidate<W> = self.allocate();
+                let candidate: Candidate<W> = self.allocate_unset();
                 self.set(candidate.proposal(), element);
                 self.set(candidate.operator(), self.get(element.value()));
                 self.set(

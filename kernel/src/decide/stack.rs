@@ -92,7 +92,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// The state of `level`, which must exist. Above the top state, the stack's own head stands
     /// in for one, and only what is below it may be used.
     pub(crate) fn state_at(&self, mut level: Level) -> State<W> {
-        let mut state = State(Globals::<W>::states().head().0);
+        let mut state = State(Globals::<W>::states().head().address());
         while level >= Level::TOP {
             state = self.get(state.below());
             level = level.above();

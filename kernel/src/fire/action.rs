@@ -7,7 +7,7 @@ use crate::learn::Derivation;
 use crate::memory::preference_flag;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Event, Fault, Identifier, Kind, Level, Machine, Observation};
-use crate::{PreferenceKind, Symbol, Word};
+use crate::{Element, Place, PreferenceKind, Symbol, Word};
 
 /// What the actions of one firing share.
 #[derive(Clone, Copy)]
@@ -20,6 +20,7 @@ pub(crate) struct Firing<W> {
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    #[inline(never)]
     pub(super) fn fire(&mut self, instantiation: Instantiation<W>) {
         let production = self.get(instantiation.production());
         let work = Work(self.get(instantiation.status()));
@@ -53,32 +54,39 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     fn act(&mut self, action: Clause<W>, firing: Firing<W>, newest: Identifier<W>) {
-        let mut evaluate = |place| self.evaluate(self.get(place), firing.instantiation, newest);
-        let [id, attribute, value, referent] = [
-            evaluate(action.id()),
-            evaluate(action.attribute()),
-            evaluate(action.value()),
-            evaluate(action.referent()),
-        ];
-        match self.get(action.kind()) {
+        let mut evaluate = |place| self.evaluate_at(place, firing.instantiation, newest);
+        let (id, value) = (evaluate(action.id()), evaluate(action.value()));
+        let attribute = evaluate(action.attribute());
+        let Some(id) = id.as_identifier() else {
+            return self.perform(self.get(action.kind()), value);
+        };
+        let mut referent = self.get(action.referent());
+        if !referent.is_null() {
+            referent = self.evaluate(referent, firing.instantiation, newest);
+            if referent.is_null() {
+                return;
+            }
+        }
+        if !attribute.is_null() && !value.is_null() {
+            self.prefer(
+                firing,
+                self.get(action.preference()),
+                id,
+                [attribute, value, referent],
+            );
+        }
+    }
+
+    /// Carries out an action that augments no identifier.
+    #[inline(never)]
+    fn perform(&mut self, kind: Kind, value: Symbol<W>) {
+        match kind {
             Kind::WRITE => self.machine.report(Event::Write, value.0),
             Kind::END_WRITE => self.machine.report(Event::WriteEnd, W::ZERO),
             Kind::HALT => self.raise(Globals::signals(), signal::HALTED),
             Kind::INTERRUPT => self.raise(Globals::signals(), signal::INTERRUPTED),
             Kind::MARK_STATE => self.mark_state(value),
-            _ => {
-                let failed = referent.is_null() && !self.get(action.referent()).is_null();
-                if let Some(id) = id.as_identifier()
-                    && !(failed || attribute.is_null() || value.is_null())
-                {
-                    self.prefer(
-                        firing,
-                        self.get(action.preference()),
-                        id,
-                        [attribute, value, referent],
-                    );
-                }
-            }
+            _ => {}
         }
     }
 
@@ -104,41 +112,73 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.machine
             .observe(Observation::Preferred(preference, o_supported));
         self.hold(referent);
-        if !firing.derivation.is_null() {
-            self.set(preference.derivation(), firing.derivation);
-            self.hold_derivation(firing.derivation);
-        }
+        self.set(preference.derivation(), firing.derivation);
+        self.hold_derivation(firing.derivation);
         if !o_supported {
             return self.push(firing.instantiation.preferences(), preference);
         }
         self.raise(preference.flags(), preference_flag::O_SUPPORTED);
+        self.raise(Globals::signals(), signal::O_SUPPORTED);
         if !firing.derivation.is_null() {
             self.push(self.state_at(firing.work.level()).persistent(), preference);
         }
     }
 
+    #[inline(always)]
+    fn evaluate_at(
+        &mut self,
+        place: Place<W, Symbol<W>>,
+        instantiation: Instantiation<W>,
+        newest: Identifier<W>,
+    ) -> Symbol<W> {
+        self.evaluate(self.get(place), instantiation, newest)
+    }
+
     /// The value of an action's operand, or null if a function fails. The firing's new
     /// identifiers are the unsettled ones from `newest` on.
+    #[inline(always)]
     fn evaluate(
         &mut self,
         operand: Symbol<W>,
         instantiation: Instantiation<W>,
         newest: Identifier<W>,
     ) -> Symbol<W> {
-        if let Some(call) = Clause::from_operand(operand) {
-            let left = self.evaluate(self.get(call.id()), instantiation, newest);
-            let right = self.evaluate(self.get(call.value()), instantiation, newest);
-            return self.calculate(self.get(call.kind()), left, right);
+        if !operand.is_variable() {
+            operand
+        } else if let Some(call) = Clause::from_operand(operand) {
+            self.evaluate_call(call, instantiation, newest)
+        } else {
+            self.evaluate_variable(operand, instantiation, newest)
         }
-        if !operand.is_new_identifier() {
-            return self.bound(operand, instantiation.token());
+    }
+
+    fn evaluate_variable(
+        &self,
+        variable: Symbol<W>,
+        instantiation: Instantiation<W>,
+        newest: Identifier<W>,
+    ) -> Symbol<W> {
+        if !variable.is_new_identifier() {
+            return self.look_up(variable, instantiation.token(), Element::NULL);
         }
-        let (mut id, mut distance) = (newest, operand.0.offset(-DEPTH_STEP));
+        let (mut id, mut distance) = (newest, variable.0.offset(-DEPTH_STEP));
         while distance >= W::ZERO {
             id = self.get(Globals::unsettled().after(id).head());
             distance = distance.offset(-DEPTH_STEP);
         }
         id.symbol()
+    }
+
+    #[inline(never)]
+    fn evaluate_call(
+        &mut self,
+        call: Clause<W>,
+        instantiation: Instantiation<W>,
+        newest: Identifier<W>,
+    ) -> Symbol<W> {
+        let left = self.evaluate_at(call.id(), instantiation, newest);
+        let right = self.evaluate_at(call.value(), instantiation, newest);
+        self.calculate(self.get(call.kind()), left, right)
     }
 
     #[inline(never)]

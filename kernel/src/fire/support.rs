@@ -2,6 +2,7 @@
 
 use super::agenda::status;
 use super::{Instantiation, Work};
+use crate::heap::Globals;
 use crate::{Agent, Clause, Identifier, Level, List, Machine, PreferenceKind, ProductionKind};
 use crate::{Symbol, Token, Word};
 
@@ -47,12 +48,20 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn classify(&self, instantiation: Instantiation<W>) -> Work {
-        let mut tested = Tested::NOTHING;
+        let mut tested = Tested {
+            level: Level::TOP,
+            ..Tested::NOTHING
+        };
         let mut token = instantiation.token();
         while !token.is_null() {
             let element = self.get(token.element());
-            if !element.is_null() {
+            // Once the lowest state is known to be tested, only its operator can matter.
+            if !element.is_null()
+                && (self.get(element.attribute()) == Symbol::operator()
+                    || tested.level != self.get(Globals::bottom()))
+            {
                 self.note_tested(&mut tested, self.triple(element));
             }
             token = self.get(token.parent());

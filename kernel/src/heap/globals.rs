@@ -6,10 +6,11 @@ use super::{Count, Link};
 use crate::decide::{self, Candidate};
 use crate::fire::Instantiation;
 use crate::learn::{self, Derivation};
-use crate::{Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
+use crate::{Alpha, Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
 use crate::{Stored, Token, Word, clause, memory, rete};
 
-const GLOBAL_WORDS: i16 = 32;
+/// A whole number of the brick's cells, since the low bits of an address are a tag.
+const GLOBAL_WORDS: i16 = 40;
 
 /// A hash table. Only the first exists unless [`Word::INDEXED`] holds.
 #[derive(Clone, Copy)]
@@ -54,14 +55,14 @@ macro_rules! globals {
         $(#[$doc])*
         #[inline(always)]
         pub fn $name() -> Place<W, $type> {
-            Place::at(W::TOP, $index - GLOBAL_WORDS)
+            Place::at(W::TOP.offset(-2 * GLOBAL_WORDS), $index)
         }
     };
     (@one $(#[$doc:meta])* $name:ident: $type:ty = $index:literal by $link:expr) => {
         $(#[$doc])*
         #[inline(always)]
         pub fn $name() -> List<W, $type> {
-            List::at(W::TOP, $index - GLOBAL_WORDS, $link)
+            List::at(W::TOP.offset(-2 * GLOBAL_WORDS), $index, $link)
         }
     };
 }
@@ -126,6 +127,9 @@ globals! {
     traced: Derivation<W> = 30 by learn::DERIVATIONS,
     /// Derivations that nothing holds any longer.
     forgotten: Derivation<W> = 31 by learn::DERIVATIONS,
+
+    /// The alpha memory for any attribute and value.
+    wildcard: Alpha<W> = 32,
 }
 
 impl<W: Word> Globals<W> {

@@ -76,7 +76,7 @@ impl<W: Word, T: Stored<W>> Cursor<W, T> {
         if record == W::ZERO {
             return None;
         }
-        self.ahead = agent.machine.load(record.offset(2 * self.next));
+        self.ahead = agent.machine.load_field(record, self.next);
         Some(T::from_word(record))
     }
 }
@@ -119,16 +119,30 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(next, rest);
         self.set(list.head, record);
         if let Some(back) = list.link.back::<W>() {
-            self.set_back(record.word(), back, list.head.0);
-            self.set_back(rest.word(), back, next.0);
+            self.set_back(record.word(), back, list.head.address());
+            self.set_back(rest.word(), back, next.address());
         }
     }
 
     #[inline(always)]
     pub(crate) fn pop<T: Stored<W>>(&mut self, list: List<W, T>) -> Option<T> {
         let record = self.first(list)?;
-        self.bypass(list.head.0, record.word(), list.link);
+        self.bypass(list.head.address(), record.word(), list.link);
         Some(record)
+    }
+
+    /// Takes `record` out of `list`, in which it must be. This is quicker than [`Agent::remove`].
+    #[inline(always)]
+    pub(crate) fn take<T: Stored<W>>(&mut self, mut list: List<W, T>, record: T) {
+        let leader = if let Some(back) = list.link.back::<W>() {
+            self.machine.load_field(record.word(), back)
+        } else {
+            while self.get(list.head).word() != record.word() {
+                list = list.after(self.get(list.head));
+            }
+            list.head.address()
+        };
+        self.bypass(leader, record.word(), list.link);
     }
 
     /// Takes `record` out of `list`, and tells whether it was there. A record with a back link
@@ -137,9 +151,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn remove<T: Stored<W>>(&mut self, list: List<W, T>, record: T) -> bool {
         let record = record.word();
         let Some(back) = list.link.back::<W>() else {
-            return self.search_and_remove(list.head.0, record, 2 * list.link.next);
+            return self.search_and_remove(list.head.address(), record, 2 * list.link.next);
         };
-        let leader = self.machine.load(record.offset(2 * back));
+        let leader = self.machine.load_field(record, back);
         if leader != W::ZERO {
             self.bypass(leader, record, list.link);
         }
@@ -148,7 +162,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     fn bypass(&mut self, leader: W, record: W, link: Link) {
-        let rest = self.machine.load(record.offset(2 * link.next));
+        let rest = self.machine.load_field(record, link.next);
         self.machine.store(leader, rest);
         if let Some(back) = link.back::<W>() {
             self.set_back(record, back, W::ZERO);
@@ -159,7 +173,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     fn set_back(&mut self, record: W, back: i16, leader: W) {
         if record != W::ZERO {
-            self.machine.store(record.offset(2 * back), leader);
+            self.machine.store_field(record, back, leader);
         }
     }
 

@@ -27,6 +27,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         T::from_word(self.allocate_cell())
     }
 
+    /// A record whose first eight words may hold anything. It is for the commonest records, whose
+    /// makers set nearly all of them anyway.
+    #[inline(always)]
+    pub(crate) fn allocate_unset<T: Stored<W>>(&mut self) -> T {
+        let cell = self.take_cell();
+        for index in 8..W::CELL_WORDS {
+            self.machine.store_field(cell, index, W::ZERO);
+        }
+        T::from_word(cell)
+    }
+
     #[inline(always)]
     pub(crate) fn free<T: Stored<W>>(&mut self, record: T) {
         let next = self.get(Globals::free());
@@ -38,20 +49,26 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn allocate_cell(&mut self) -> W {
-        let mut cell = self.get(Globals::free()).0;
-        if cell == W::ZERO {
-            cell = self.extend_heap();
-        } else {
-            self.set(Globals::free(), Count(self.machine.load(cell)));
-            if W::INDEXED {
-                self.add(Globals::free_cells(), -1);
-            }
-        }
+        let cell = self.take_cell();
         self.machine.clear(cell);
         cell
     }
 
+    #[inline(always)]
+    fn take_cell(&mut self) -> W {
+        let cell = self.get(Globals::free()).0;
+        if cell == W::ZERO {
+            return self.extend_heap();
+        }
+        self.set(Globals::free(), Count(self.machine.load(cell)));
+        if W::INDEXED {
+            self.add(Globals::free_cells(), -1);
+        }
+        cell
+    }
+
     #[cold]
+    #[inline(never)]
     fn extend_heap(&mut self) -> W {
         let frontier = self.heap_start();
         if frontier < self.get(Globals::floor()).0.offset(2 * W::CELL_WORDS) {

@@ -54,13 +54,37 @@ impl<W: Word> Stored<W> for Count<W> {
 
 /// The address of a word that holds a `T`.
 #[derive(Clone, Copy)]
-pub struct Place<W, T>(pub(crate) W, PhantomData<T>);
+pub struct Place<W, T> {
+    record: W,
+    /// Zero unless [`Word::INDEXED`] holds, so that on the brick a place takes one register.
+    index: i16,
+    content: PhantomData<T>,
+}
 
 impl<W: Word, T> Place<W, T> {
     /// Word number `index` of the record at `record`.
     #[inline(always)]
     pub(crate) fn at(record: W, index: i16) -> Self {
-        Self(record.offset(2 * index), PhantomData)
+        let (record, index) = match W::INDEXED {
+            true => (record, index),
+            false => (record.offset(2 * index), 0),
+        };
+        let content = PhantomData;
+        Self {
+            record,
+            index,
+            content,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(self) -> W {
+        self.record.offset(2 * self.index())
+    }
+
+    #[inline(always)]
+    fn index(self) -> i16 {
+        if W::INDEXED { self.index } else { 0 }
     }
 }
 
@@ -154,12 +178,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Reads a field.
     #[inline(always)]
     pub fn get<T: Stored<W>>(&self, place: Place<W, T>) -> T {
-        T::from_word(self.machine.load(place.0))
+        T::from_word(self.machine.load_field(place.record, place.index()))
     }
 
     #[inline(always)]
     pub(crate) fn set<T: Stored<W>>(&mut self, place: Place<W, T>, value: T) {
-        self.machine.store(place.0, value.word());
+        self.machine
+            .store_field(place.record, place.index(), value.word());
     }
 
     /// Whether any of `flags` is raised.

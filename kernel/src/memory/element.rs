@@ -108,7 +108,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         attribute: Symbol<W>,
         value: Symbol<W>,
     ) -> Element<W> {
-        let element: Element<W> = self.allocate();
+        let element: Element<W> = self.allocate_unset();
+        self.set(element.flags(), 0);
+        self.set(element.tokens().head(), Token::NULL);
+        self.set(element.preferences().head(), Preference::NULL);
         self.set(element.id(), id);
         self.set(element.attribute(), attribute);
         self.set(element.value(), value);
@@ -176,10 +179,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         let id = self.get(element.id());
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
-        self.remove(id.elements(), element);
+        self.take(id.elements(), element);
         if W::INDEXED {
-            self.remove(Self::elements_with(id, attribute, Symbol::NULL), element);
-            self.remove(Self::elements_with(id, attribute, value), element);
+            self.take(Self::elements_with(id, attribute, Symbol::NULL), element);
+            self.take(Self::elements_with(id, attribute, value), element);
         }
         if let Some(value) = value.as_identifier() {
             self.unlink(element, value);

@@ -141,7 +141,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     pub(super) fn unlink(&mut self, element: Element<W>, value: Identifier<W>) {
-        self.remove(value.links(), element);
+        self.take(value.links(), element);
         if self.get(value.anchor()) == element {
             self.unsettle(value);
         }

@@ -1,6 +1,7 @@
 //! Preferences, and how a wave's changes to them become changes to working memory.
 
 use super::{Element, Identifier, Level, element_flag};
+use crate::cycle::signal;
 use crate::heap::{Globals, Link};
 use crate::learn::Derivation;
 use crate::{Agent, Machine, Symbol, Word};
@@ -96,7 +97,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Makes a preference, which takes effect at the end of the wave.
+    /// Makes a preference, which takes effect at the end of the wave. Its kind, referent and
+    /// derivation are left to the caller.
     pub(crate) fn new_preference(
         &mut self,
         id: Identifier<W>,
@@ -110,7 +112,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if element.is_null() {
             element = self.new_element(id, attribute, value);
         }
-        let preference: Preference<W> = self.allocate();
+        let preference: Preference<W> = self.allocate_unset();
         self.set(preference.element(), element);
         self.set(preference.flags(), flag::IN_WAVE);
         self.push(element.preferences(), preference);
@@ -154,13 +156,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Changes working memory as the wave's preferences say.
     pub(crate) fn apply_preferences(&mut self) {
-        let mut wave = self.walk(Globals::wave());
-        while let Some(preference) = wave.next(self) {
-            if self.is_o_supported(preference)
-                && self.get(preference.kind()) == PreferenceKind::REJECT
-            {
-                self.reject(preference);
-            }
+        if self.has(Globals::signals(), signal::O_SUPPORTED) {
+            self.apply_rejects();
         }
         while let Some(preference) = self.pop(Globals::wave()) {
             let element = self.get(preference.element());
@@ -171,7 +168,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let spent = self.get(preference.kind()) == PreferenceKind::SPENT;
             if !element.is_null() {
                 if spent {
-                    self.remove(element.preferences(), preference);
+                    self.take(element.preferences(), preference);
                 }
                 self.weigh(element);
             }
@@ -179,6 +176,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 self.release(self.get(preference.referent()));
                 self.release_derivation(self.get(preference.derivation()));
                 self.free(preference);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn apply_rejects(&mut self) {
+        self.lower(Globals::signals(), signal::O_SUPPORTED);
+        let mut wave = self.walk(Globals::wave());
+        while let Some(preference) = wave.next(self) {
+            if self.is_o_supported(preference)
+                && self.get(preference.kind()) == PreferenceKind::REJECT
+            {
+                self.reject(preference);
             }
         }
     }

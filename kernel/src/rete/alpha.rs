@@ -2,7 +2,7 @@
 
 use super::Node;
 use super::node::SUCCESSOR;
-use crate::heap::{Count, Link, Table};
+use crate::heap::{Count, Globals, Link, Table};
 use crate::{Agent, Element, List, Machine, Symbol, Word};
 
 const HASHED: Link = Link::double(0, 8);
@@ -31,12 +31,26 @@ fn bucket<W: Word>(attribute: Symbol<W>, value: Symbol<W>) -> List<W, Alpha<W>> 
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Makes the alpha memory for any element. It lasts for good, and never counts as empty.
+    pub(super) fn add_wildcard(&mut self) {
+        let wildcard = self.hold_alpha(Symbol::NULL, Symbol::NULL);
+        self.set(Globals::wildcard(), wildcard);
+        if W::INDEXED {
+            self.add(wildcard.elements(), 1);
+        }
+    }
+
     /// Queues the tokens that `element` completes or blocks.
     #[inline(never)]
     pub(crate) fn match_element(&mut self, element: Element<W>) {
         self.for_each_alpha_key(element, |agent, attribute, value| {
             agent.activate_alpha(attribute, value, element);
         });
+        if !self.is_empty(self.get(Globals::wildcard()).successors())
+            && self.get(element.attribute()) != Symbol::proposal()
+        {
+            self.activate_alpha(Symbol::NULL, Symbol::NULL, element);
+        }
     }
 
     /// Deletes the tokens that rest on `element`.
@@ -71,14 +85,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if value.as_identifier().is_none() {
             visit(self, attribute, value);
         }
-        if attribute != Symbol::proposal() {
-            visit(self, Symbol::NULL, Symbol::NULL);
-        }
     }
 
     fn activate_alpha(&mut self, attribute: Symbol<W>, value: Symbol<W>, element: Element<W>) {
         // A join that is built later must know whether its alpha memory is empty.
-        let alpha = if W::INDEXED {
+        let alpha = if W::INDEXED && !attribute.is_null() {
             let alpha = self.hold_alpha(attribute, value);
             if self.get(alpha.elements()).0 == W::ZERO {
                 self.alpha_filled(alpha);

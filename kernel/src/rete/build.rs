@@ -7,6 +7,7 @@ use crate::{Agent, Clause, Element, Identifier, Kind, Machine, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn add_top_node(&mut self, root: Identifier<W>) {
+        self.add_wildcard();
         let node: Node<W> = self.allocate();
         self.set(Globals::top_node(), node);
         let token: Token<W> = self.allocate();

@@ -81,21 +81,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         };
         let alpha = self.get(join.alpha());
         let attribute = self.get(alpha.attribute());
-        let mut elements = self.walk(if W::INDEXED {
+        let elements = if W::INDEXED {
             if self.get(alpha.elements()).0 == W::ZERO {
                 return;
             }
             self.narrowest_list(join, token, id)
         } else {
             id.elements()
-        });
-        while let Some(element) = elements.next(self) {
+        };
+        let mut next = self.first(elements);
+        while let Some(element) = next {
             let found = self.get(element.attribute());
-            if found != attribute && (!attribute.is_null() || found == Symbol::proposal()) {
-                continue;
-            }
-            let value = self.get(alpha.value());
-            if (value.is_null() || value == self.get(element.value()))
+            if (found == attribute || attribute.is_null() && found != Symbol::proposal())
+                && self.get(alpha.value()).admits(self.get(element.value()))
                 && (!W::INDEXED || self.get(element.id()) == id)
                 && self.in_working_memory(element)
                 && self.passes(join, token, element)
@@ -106,6 +104,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 }
                 self.emit(join, token, element);
             }
+            next = self.first(elements.after(element));
         }
     }
 

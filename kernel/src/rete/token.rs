@@ -49,7 +49,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     #[inline(always)]
-    pub(super) fn look_up(
+    pub(crate) fn look_up(
         &self,
         binding: Symbol<W>,
         mut token: Token<W>,
@@ -103,12 +103,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         parent: Token<W>,
         element: Element<W>,
     ) -> Token<W> {
-        let token: Token<W> = self.allocate();
+        let token: Token<W> = self.allocate_unset();
         self.set(token.node(), node);
         self.set(token.parent(), parent);
+        self.set(token.element(), element);
+        self.set(token.children().head(), Token::NULL);
+        self.set(token.blockers(), Count(W::ZERO));
         self.push(parent.children(), token);
         if !element.is_null() {
-            self.set(token.element(), element);
             self.push(element.tokens(), token);
         }
         token
@@ -167,9 +169,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 continue;
             }
             let (parent, element) = (self.get(token.parent()), self.get(token.element()));
-            self.remove(parent.children(), token);
+            self.take(parent.children(), token);
             if !element.is_null() {
-                self.remove(element.tokens(), token);
+                self.take(element.tokens(), token);
             }
             if kind == NodeKind::PRODUCTION {
                 self.unmatch(Instantiation::of(token));
