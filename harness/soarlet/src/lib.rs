@@ -8,6 +8,7 @@
 //! - A [`suite`] runs many scenarios on many targets against their gates, and [`report`] shows
 //!   the results.
 //! - [`debug`] steps through a run on the host, and says why rules do or do not fire.
+//! - In a [`world`], the agent steers a simulated robot whose sensors are its input.
 //! - [`bench`](mod@bench) examines a real brick, downloads firmware and leaves an agent on it.
 //!
 //! ```
@@ -41,6 +42,7 @@ pub mod suite;
 pub mod targets;
 mod text;
 pub mod trace;
+pub mod world;
 
 pub use error::{Error, Status};
 pub use scenario::Scenario;

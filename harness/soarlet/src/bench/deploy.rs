@@ -22,13 +22,21 @@ impl Deployment {
         firmware: &Firmware,
         powered: [bool; 3],
     ) -> Result<Self, Error> {
-        let heap = &firmware.elf().heap;
-        let floor = heap.start as u16;
-        let mut agent = scenario.agent(Configuration::Brick { floor })?;
+        let floor = firmware.elf().heap.start as u16;
+        let agent = scenario.agent(Configuration::Brick { floor })?;
+        Self::of(agent, firmware, powered)
+    }
+
+    /// The same for an agent that has been compiled for the heap of `firmware`.
+    pub(crate) fn of(
+        mut agent: Agent,
+        firmware: &Firmware,
+        powered: [bool; 3],
+    ) -> Result<Self, Error> {
         let flags = Wiring::DEPLOYED | Wiring::MOTORS | power_flags(powered);
         Ok(Self {
             firmware: soarlet_link::Firmware::parse(firmware.file())?,
-            heap_bytes: heap.len() as u64,
+            heap_bytes: firmware.elf().heap.len() as u64,
             wiring: wiring(&mut agent, flags)?,
             agent,
         })

@@ -14,4 +14,4 @@ pub use doctor::diagnose;
 pub use download::{Download, Flashed, brick_with_rom, flash, image};
 pub(crate) use recording::Recording;
 pub use wiring::sensor_change;
-pub(crate) use wiring::{power_flags, wiring};
+pub(crate) use wiring::{MODES, MOTORS, SENSORS, power_flags, wiring};

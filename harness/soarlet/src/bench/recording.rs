@@ -63,7 +63,7 @@ impl Recording {
 
 /// It has one length, so that it can be written over.
 fn first_line(decisions: u64) -> String {
-    format!("decisions = {decisions:<20} # recorded from a brick's sensors\n")
+    format!("decisions = {decisions:<20} # recorded from a robot's sensors\n")
 }
 
 fn head(scenario: &Scenario, path: &Path) -> io::Result<String> {

@@ -5,9 +5,9 @@ use soarlet_link::Wiring;
 
 use crate::Error;
 
-pub(super) const SENSORS: [&str; 3] = ["sensor-1", "sensor-2", "sensor-3"];
-const MOTORS: [&str; 3] = ["motor-a", "motor-b", "motor-c"];
-const MODES: [&str; 3] = ["forward", "reverse", "brake"];
+pub(crate) const SENSORS: [&str; 3] = ["sensor-1", "sensor-2", "sensor-3"];
+pub(crate) const MOTORS: [&str; 3] = ["motor-a", "motor-b", "motor-c"];
+pub(crate) const MODES: [&str; 3] = ["forward", "reverse", "brake"];
 
 /// What firmware does to the input link when it has read the sensors.
 pub fn sensor_change(readings: [u16; 3]) -> Change {

@@ -159,9 +159,7 @@ impl Recorder {
             Role::Works(phase) => self.frame.phase.map(|outer| outer.max(phase)),
             Role::Pauses => None,
             Role::EndsDecision => {
-                if self.cost != Cost::default() {
-                    self.finished.push_back(std::mem::take(&mut self.cost));
-                }
+                self.end_decision();
                 self.callers.clear();
                 None
             }
@@ -192,6 +190,13 @@ impl Recorder {
         }
         self.nodes[caller].callees.push((function, node));
         node
+    }
+
+    /// Makes one decision of all that has been counted since the last.
+    pub fn end_decision(&mut self) {
+        if self.cost != Cost::default() {
+            self.finished.push_back(std::mem::take(&mut self.cost));
+        }
     }
 
     /// The cost of the oldest decision that has ended and has not been asked for.

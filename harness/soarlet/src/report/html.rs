@@ -140,7 +140,8 @@ fn figures(case: &Case, hertz: u64) -> Option<[String; 4]> {
 
 /// The figures and plots of a scenario. Following a link into a `details` element unfolds it.
 fn runs(f: &mut Formatter, results: &Results, index: usize, entry: &Entry) -> fmt::Result {
-    let is_open = results.entries.len() <= 8 || !entry.problems().is_empty();
+    let is_open =
+        results.entries.len() <= 8 || !entry.problems().is_empty() || !entry.journeys.is_empty();
     let open = if is_open { r#" open="open""# } else { "" };
     let name = Escaped(&entry.name);
     writeln!(
@@ -149,6 +150,13 @@ fn runs(f: &mut Formatter, results: &Results, index: usize, entry: &Entry) -> fm
     )?;
     for warning in &entry.warnings {
         writeln!(f, "<pre>{}</pre>", Escaped(warning))?;
+    }
+    for (name, journey) in &entry.journeys {
+        let picture = journey.svg();
+        writeln!(
+            f,
+            r#"<figure class="journey"><figcaption><b>{name}</b>: {journey}</figcaption>{picture}</figure>"#
+        )?;
     }
     for TargetFacts { name, firmware } in &results.targets {
         let Some(case) = case_on(entry, *name) else {

@@ -27,6 +27,7 @@ const KEYS: &[&str] = &[
     "input",
     "expect",
     "budget",
+    "world",
 ];
 
 pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
@@ -35,7 +36,11 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
     let fields = document.fields(&root, KEYS)?;
 
     let agent = document.file(fields.required("agent")?)?;
-    let decisions = document.count(fields.required("decisions")?, 1)?;
+    let trial = super::world::read(document, &fields)?;
+    let decisions = match fields.required("decisions") {
+        Err(_) if trial.is_some() => u64::MAX,
+        item => document.count(item?, 1)?,
+    };
     let learn = fields.optional("learn", |item| document.boolean(item))?;
     let add_osk = fields.optional("add_osk", |item| document.boolean(item))?;
     let seed = fields.optional("seed", |item| document.integer(item, 0..=u32::MAX.into()))?;
@@ -84,6 +89,7 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
         init: init.into_iter().collect(),
         targets,
         entries,
+        trial,
         expectations,
         budgets: budgets.unwrap_or_default(),
         ..scenario

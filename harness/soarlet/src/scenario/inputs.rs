@@ -7,6 +7,7 @@ use soarlet_agent::{Agent, Change, Configuration, Table, Value};
 use super::Scenario;
 use super::log::LogReader;
 use crate::Error;
+use crate::bench::sensor_change;
 use crate::text::counted;
 
 /// How many inputs are shown before a difference.
@@ -85,7 +86,13 @@ impl<'a> Inputs<'a> {
             visit(Input::Change(&entry.change));
             self.entries = later;
         }
+        let readings = &self.scenario.readings;
+        let seen = |decision: u64| readings.get(decision.checked_sub(1)? as usize);
+        if let Some(now) = seen(decision).filter(|&now| Some(now) != seen(decision - 1)) {
+            visit(Input::Change(&sensor_change(*now)));
+        }
         let upcoming = [
+            seen(decision + 1).map(|_| decision + 1),
             self.scenario.init.range(decision + 1..).next().copied(),
             self.log.as_ref().and_then(|log| Some(log.row()?.0)),
             self.entries.first().map(|entry| entry.at),

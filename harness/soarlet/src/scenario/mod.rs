@@ -7,6 +7,7 @@ mod file;
 mod inputs;
 mod log;
 mod vocabulary;
+mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ use crate::Error;
 use crate::files::has_extension;
 use crate::measure::Measure;
 use crate::targets::TargetName;
+use crate::world::Trial;
 
 /// The most that a run may take of each measure.
 pub(crate) type Budget = BTreeMap<Measure, u64>;
@@ -49,6 +51,9 @@ pub struct Scenario {
     targets: Option<Vec<TargetName>>,
     entries: Vec<Entry>,
     log: Option<SensorLog>,
+    pub(crate) trial: Option<Trial>,
+    /// What the sensors read at each decision, if this is the replay of a drive.
+    pub(crate) readings: Vec<[u16; 3]>,
     expectations: Vec<Expectation>,
     budgets: BTreeMap<TargetName, Budget>,
 }
@@ -70,6 +75,8 @@ impl Scenario {
             targets: None,
             entries: Vec::new(),
             log: None,
+            trial: None,
+            readings: Vec::new(),
             expectations: Vec::new(),
             budgets: BTreeMap::new(),
         }
@@ -96,8 +103,13 @@ impl Scenario {
         is_named(target) || is_named(target.board())
     }
 
-    /// The inputs, from the first decision.
+    /// The inputs, from the first decision. A world must be [`scripted`](Self::scripted) first.
     pub fn inputs(&self) -> Result<Inputs<'_>, Error> {
+        if self.trial.is_some() {
+            let path = self.path.display();
+            let problem = format!("the inputs of {path} are not known until its robot has driven");
+            return Err(Error::input(problem).help("`run --record` writes them as a scenario"));
+        }
         Inputs::new(self)
     }
 
@@ -107,6 +119,8 @@ impl Scenario {
         Self {
             entries: Vec::new(),
             log: None,
+            trial: None,
+            readings: Vec::new(),
             expectations: Vec::new(),
             ..self.clone()
         }
@@ -116,7 +130,7 @@ impl Scenario {
     pub fn agent(&self, configuration: Configuration) -> Result<Agent, Error> {
         let agent = Agent::new(&self.program, &self.options, configuration);
         let checked = agent.map_err(Error::diagnostic).and_then(|agent| {
-            self.inputs()?.check(configuration)?;
+            Inputs::new(self)?.check(configuration)?;
             Ok(agent)
         });
         checked.map_err(|error| match configuration {
@@ -156,6 +170,6 @@ impl Scenario {
     }
 
     pub(crate) fn has_expectations(&self) -> bool {
-        !self.expectations.is_empty()
+        !self.expectations.is_empty() || self.trial.as_ref().is_some_and(|it| !it.bounds.is_empty())
     }
 }

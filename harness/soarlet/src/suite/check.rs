@@ -1,5 +1,7 @@
 //! Running one scenario on each target, and holding each run to its gates.
 
+mod world;
+
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
@@ -37,11 +39,13 @@ impl Run {
             writer.write(step).map_err(unwritable)
         })?;
         writer.flush().map_err(unwritable)?;
+        let mut unmet_expectations = expectations.failures();
+        unmet_expectations.extend(outcome.drive.iter().flat_map(|it| it.failures.clone()));
         Ok(Self {
             trace,
             outcome,
             summary,
-            unmet_expectations: expectations.failures(),
+            unmet_expectations,
         })
     }
 }
@@ -51,7 +55,8 @@ struct Check<'a> {
     suite: &'a Suite<'a>,
     located: &'a Located,
     scenario: &'a Scenario,
-    baseline: &'a Baseline,
+    /// None where the inputs, and so the figures, depend on the firmware's speed.
+    baseline: Option<&'a Baseline>,
     expected: &'a [PathBuf],
     native: &'a Run,
 }
@@ -66,6 +71,7 @@ pub(super) fn check(
         name: located.name.clone(),
         cases: Vec::new(),
         warnings: Vec::new(),
+        journeys: Vec::new(),
     };
     match fill(&mut entry, suite, located, baseline) {
         Ok(recording) => (entry, recording),
@@ -99,20 +105,27 @@ fn fill(
         suite,
         located,
         scenario: &scenario,
-        baseline,
+        baseline: Some(baseline),
         expected: if suite.bless { &[] } else { &expected },
         native: &native,
     };
     let mut figures = Vec::new();
+    let mut drives = native
+        .outcome
+        .drive
+        .clone()
+        .map(world::Drives::after_native);
     for target in suite.targets {
         let name = target.name();
-        let case = match scenario.is_for(name) {
-            true => check.on(target.as_ref(), &mut figures),
-            false => Ok(Case::not_run(name, "the scenario's `targets` leave it out")),
+        let case = match (scenario.is_for(name), &mut drives) {
+            (true, Some(drives)) => drives.check(&check, target.as_ref()),
+            (true, None) => check.on(target.as_ref(), &mut figures),
+            (false, _) => Ok(Case::not_run(name, "the scenario's `targets` leave it out")),
         };
         let failed = |error| Case::with(name, [Problem::Error(error)]);
         entry.cases.push(case.unwrap_or_else(failed));
     }
+    entry.journeys = drives.map(world::Drives::journeys).unwrap_or_default();
     let has_run = entry.cases.iter().any(|case| case.not_run.is_none());
     Ok((suite.bless && has_run).then(|| Recording {
         located: located.clone(),
@@ -136,7 +149,16 @@ impl Check<'_> {
             TargetName::Native => None,
             _ => Some(Run::new(target, self.scenario)?),
         };
-        let run = own_run.as_ref().unwrap_or(self.native);
+        self.judge(target, own_run.as_ref().unwrap_or(self.native), recorded)
+    }
+
+    fn judge(
+        &self,
+        target: &dyn Target,
+        run: &Run,
+        recorded: &mut Vec<(TargetName, Figures)>,
+    ) -> Result<Case, Error> {
+        let name = target.name();
         let mut problems = self.traces(name, run)?;
         if let Some(failure) = run.outcome.failure() {
             let inputs = self.inputs_to(run.outcome.decisions)?.into_iter();
@@ -151,10 +173,11 @@ impl Check<'_> {
                 &run.summary,
                 &run.outcome,
             ));
-            if let Some(before) = self.baseline.get(name, &self.located.key)
+            if let Some(baseline) = self.baseline
+                && let Some(before) = baseline.get(name, &self.located.key)
                 && !self.suite.bless
             {
-                failures.extend(self.baseline.growth(before, &figures, self.suite.tolerance));
+                failures.extend(baseline.growth(before, &figures, self.suite.tolerance));
             }
             if super::has_baseline(name) {
                 recorded.push((name, figures));

@@ -109,6 +109,7 @@ impl Suite<'_> {
             name: "(firmware size)".to_owned(),
             cases,
             warnings: Vec::new(),
+            journeys: Vec::new(),
         })
     }
 
@@ -147,6 +148,7 @@ impl Suite<'_> {
             let is_unrecorded = |case: &&Case| {
                 case.verdict() == Verdict::Passed
                     && has_baseline(case.target)
+                    && entry.journeys.is_empty()
                     && baseline.get(case.target, &located.key).is_none()
             };
             count += entry.cases.iter().filter(is_unrecorded).count() as u64;

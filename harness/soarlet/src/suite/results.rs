@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use soarlet_world::Journey;
+
 use crate::measure::Summary;
 use crate::size::Size;
 use crate::targets::TargetName;
@@ -38,6 +40,8 @@ pub struct Entry {
     pub cases: Vec<Case>,
     /// What was accepted but may not do what its author meant.
     pub warnings: Vec<String>,
+    /// Where the robot went on each target that drove it, if the scenario has a world.
+    pub journeys: Vec<(TargetName, Journey)>,
 }
 
 /// One scenario on one target.
@@ -88,6 +92,7 @@ impl Results {
                 name: "(suite)".to_owned(),
                 cases: vec![Case::with(name, [Problem::Error(error)])],
                 warnings: Vec::new(),
+                journeys: Vec::new(),
             }],
             notes: Vec::new(),
         }

@@ -17,11 +17,13 @@ use soarlet_lang::Rule;
 
 pub use name::TargetName;
 pub use native::Native;
+pub(crate) use rcx::Watcher;
 pub use serial::{Live, Rig, Serial};
 
 use crate::firmware::{Firmware, Firmwares};
 use crate::measure::{Metrics, Profile};
 use crate::text::grouped;
+use crate::world::Drive;
 use crate::{Error, Scenario};
 
 /// Takes each decision of a run as it ends. An error ends the run.
@@ -61,7 +63,11 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// Compiles the scenario's agent, set to gather what these options ask for.
-    fn agent(&self, scenario: &Scenario, configuration: Configuration) -> Result<Agent, Error> {
+    pub(crate) fn agent(
+        &self,
+        scenario: &Scenario,
+        configuration: Configuration,
+    ) -> Result<Agent, Error> {
         let mut agent = scenario.agent(configuration)?;
         if self.deep || self.match_work {
             agent.watch(self.deep);
@@ -70,7 +76,7 @@ impl RunOptions {
     }
 
     /// The 16-bit configuration on a board whose heap starts at `floor`.
-    fn on_board(&self, floor: u16) -> Result<Configuration, Error> {
+    pub(crate) fn on_board(&self, floor: u16) -> Result<Configuration, Error> {
         let available = brick::TOP.saturating_sub(floor);
         match self.heap_bytes.unwrap_or(available) {
             bytes if bytes <= available => Ok(Configuration::Brick {
@@ -137,6 +143,8 @@ pub struct Outcome {
     pub match_work: Vec<RuleWork>,
     /// The cycles by function, on an emulator.
     pub profile: Option<Profile>,
+    /// What the robot did, if the run drove one through a world.
+    pub drive: Option<Drive>,
 }
 
 impl Outcome {

@@ -5,6 +5,7 @@ use soarlet_agent::{Configuration, End};
 use super::{Ending, OnStep, Outcome, RunOptions, Step, Target, TargetName};
 use crate::firmware::Firmware;
 use crate::measure::Metrics;
+use crate::world::drive_on_host;
 use crate::{Error, Scenario};
 
 /// The lowest address of a 16-bit heap, where the RCX's RAM starts.
@@ -38,6 +39,9 @@ impl Target for Native {
         options: &RunOptions,
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
+        if let Some(trial) = &scenario.trial {
+            return drive_on_host(scenario, trial, options, on_step);
+        }
         let mut agent = options.agent(scenario, Self::configuration(options)?)?;
         let mut inputs = scenario.inputs()?;
         let (mut decision, mut end) = (0, None);
@@ -76,6 +80,7 @@ impl Target for Native {
             },
             match_work: agent.match_work(),
             profile: None,
+            drive: None,
         })
     }
 }

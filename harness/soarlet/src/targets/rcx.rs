@@ -7,6 +7,7 @@ use super::tethered::{self, Watched};
 use super::{OnStep, Outcome, RunOptions, Target, TargetName};
 use crate::firmware::Firmware;
 use crate::measure::{Flow, Recorder};
+use crate::world::drive_on_brick;
 use crate::{Error, Scenario};
 
 pub(super) struct Rcx {
@@ -36,15 +37,15 @@ impl Target for Rcx {
         options: &RunOptions,
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
+        if let Some(trial) = &scenario.trial {
+            return drive_on_brick(&self.firmware, scenario, trial, options, on_step);
+        }
         let boot = || {
             let mut port = RcxPort::boot(&self.image)?;
             let brick = port.brick_mut();
             brick.set_stack_floor(self.firmware.elf().stack.start as u16);
             if options.measure {
-                brick.observe(Watcher {
-                    recorder: Recorder::of(&self.firmware),
-                    interrupts: 0,
-                });
+                brick.observe(Watcher::of(&self.firmware));
             }
             Link::open(port)
         };
@@ -60,10 +61,19 @@ impl Watched for RcxPort {
 }
 
 /// Shows a recorder all that the CPU does outside interrupts.
-struct Watcher {
-    recorder: Recorder,
+pub(crate) struct Watcher {
+    pub recorder: Recorder,
     /// How many are being handled.
     interrupts: u32,
+}
+
+impl Watcher {
+    pub fn of(firmware: &Firmware) -> Self {
+        Self {
+            recorder: Recorder::of(firmware),
+            interrupts: 0,
+        }
+    }
 }
 
 impl Observer for Watcher {

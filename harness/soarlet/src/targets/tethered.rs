@@ -91,6 +91,7 @@ pub(super) fn follow(
         chunks,
         match_work: twin.agent.match_work(),
         profile: link.port_mut().recorder().map(|it| it.profile()),
+        drive: None,
     })
 }
 

@@ -71,7 +71,10 @@ impl Subject {
         if let Some(path) = outputs.iter().flatten().find(|path| scenario.reads(path)) {
             return Err(Error::writing(path, "the scenario reads it").help("name another file"));
         }
-        Ok(scenario)
+        match scenario.drives_on(target) {
+            true => Ok(scenario),
+            false => scenario.scripted(),
+        }
     }
 
     /// Loads the scenario, whatever targets it is for.

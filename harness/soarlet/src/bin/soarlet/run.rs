@@ -18,7 +18,7 @@ use crate::tower::{Power, Tower};
 const CLOSED_PIPE: i32 = 141;
 
 #[derive(clap::Args)]
-#[command(mut_arg("passive", |passive| passive.requires("record")))]
+#[command(mut_arg("passive", |passive| passive.requires_all(["record", "port"])))]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
@@ -38,9 +38,12 @@ pub struct Args {
     deep: bool,
     #[command(flatten)]
     tower: Tower,
-    /// Take the brick's sensors as the input, and write them as a scenario (.toml)
-    #[arg(long, value_name = "FILE", requires = "port", value_parser = scenario_file)]
+    /// Write what the sensors read as a scenario (.toml): a world's, or with --port a brick's
+    #[arg(long, value_name = "FILE", value_parser = scenario_file)]
     record: Option<PathBuf>,
+    /// Draw the robot's path through the scenario's world
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     power: Power,
 }
@@ -55,9 +58,17 @@ fn scenario_file(text: &str) -> Result<PathBuf, &'static str> {
 pub fn main(args: Args) -> Result<Status, Error> {
     let named = args.target.or(args.tower.implied());
     let (name, firmwares) = args.bench.choose(named, TargetName::Native)?;
-    let outputs = [&args.metrics, &args.chunks, &args.record].map(Option::as_deref);
+    let outputs = [&args.metrics, &args.chunks, &args.record, &args.svg].map(Option::as_deref);
     let mut scenario = args.subject.load(name, &outputs)?;
-    let live = args.record.map(|recording| Live {
+    let mut record = args.record;
+    let live = record.take_if(|_| name == TargetName::Serial);
+    if (args.svg.is_some() || record.is_some()) && !scenario.drives_on(name) {
+        return Err(match args.svg {
+            Some(_) => Error::input("--svg needs a scenario with a [world], on native or rcx"),
+            None => Error::input("--record needs --port, or a [world] on native or rcx"),
+        });
+    }
+    let live = live.map(|recording| Live {
         powered: args.power.ports(),
         recording,
     });
@@ -103,6 +114,17 @@ pub fn main(args: Args) -> Result<Status, Error> {
         tell(format_args!("cycles are {source}"));
         tell(summary.describe(firmware.hertz()));
     }
+    let mut unmet = expectations.failures();
+    if let Some(drive) = &outcome.drive {
+        tell(&drive.journey);
+        unmet.extend_from_slice(&drive.failures);
+        if let Some(path) = &args.svg {
+            save(path, drive.journey.svg())?;
+        }
+        if let Some(path) = &record {
+            drive.record(path)?;
+        }
+    }
     let last = outcome.decisions;
     match outcome.ending {
         Ending::Interrupt => tell(format_args!("interrupted at decision {last}")),
@@ -117,7 +139,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
         Some(failure) => vec![failure.to_string()],
         None => {
             let budgets = broken_budgets(&scenario, target.as_ref(), &summary, &outcome);
-            [expectations.failures(), budgets].concat()
+            [unmet, budgets].concat()
         }
     };
     failures.iter().for_each(tell);
