@@ -1,6 +1,7 @@
 //! A journey as a picture: the plane from above, and the robot's speed beneath it.
 
 use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
 
 use crate::journey::{Pose, TICKS_A_SAMPLE};
 use crate::{Journey, Point, Sensor, TICK};
@@ -14,6 +15,7 @@ const WIDTH: f64 = 520.0;
 const MARGIN: f64 = 12.0;
 const MOST_PLAN_HEIGHT: f64 = 420.0;
 const CHART_HEIGHT: f64 = 60.0;
+const LAP_LABEL_WIDTH: f64 = 44.0;
 const LINE_OF_TEXT: f64 = 18.0;
 
 const PATH: &str = "#1f6fd0";
@@ -142,9 +144,14 @@ fn speeds(f: &mut Formatter, journey: &Journey, top: f64) -> fmt::Result {
     let x = |time: f64| MARGIN + (right - MARGIN) * time / seconds.max(1.0);
     let corners = [(MARGIN, top), (MARGIN, bottom), (right, bottom)];
     line(f, corners.map(|(x, y)| Point::new(x, y)), FAINT, 1.0)?;
-    for lap in &journey.laps {
-        let ends = [top, bottom].map(|y| Point::new(x(lap.as_secs_f64()), y));
-        line(f, ends, INK, 1.0)?;
+    let mut start = 0.0;
+    for end in journey.laps.iter().map(Duration::as_secs_f64) {
+        line(f, [top, bottom].map(|y| Point::new(x(end), y)), INK, 1.0)?;
+        if x(end) - x(start) >= LAP_LABEL_WIDTH {
+            let label = format_args!("{:.1} s", end - start);
+            text(f, x(end) - 4.0, bottom - 4.0, "end", label)?;
+        }
+        start = end;
     }
     let spans = journey.samples.windows(SPEED_SAMPLES + 1).zip(0..);
     let points = spans.map(|(span, first)| {
@@ -156,7 +163,7 @@ fn speeds(f: &mut Formatter, journey: &Journey, top: f64) -> fmt::Result {
     line(f, points, PATH, 1.0)?;
     let laps = match journey.laps[..] {
         [] => "",
-        _ => ", and the end of each lap",
+        _ => ", and the time of each lap",
     };
     let title = format_args!("speed from 0 to {full} mm/s{laps}");
     text(f, MARGIN, top - 6.0, "start", title)?;

@@ -16,3 +16,4 @@ mod size;
 mod stack;
 mod suite;
 mod support;
+mod world;
