@@ -1,5 +1,6 @@
 //! Where commands come from: a terminal, or a script.
 
+use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -69,24 +70,27 @@ pub fn script(
     let mut decoder = DecodeReaderBytesBuilder::new();
     let decoder = decoder.utf8_passthru(true).strip_bom(true);
     let mut commands = BufReader::new(decoder.build(commands));
-    let mut status = Status::Held;
-    for number in 1_u64.. {
-        let unreadable =
-            |cause: &dyn ToString| Error::input(format!("line {number}: {}", cause.to_string()));
-        let mut line = String::new();
+    let (mut status, mut number) = (Status::Held, 1_u64);
+    'script: loop {
+        let mut text = String::new();
         let mut limited = commands.by_ref().take(MAX_LINE as u64 + 1);
-        match limited.read_line(&mut line).map_err(|it| unreadable(&it))? {
+        let unreadable = |cause: &dyn Display| Error::input(format_args!("line {number}: {cause}"));
+        match limited.read_line(&mut text).map_err(|it| unreadable(&it))? {
             0 => break,
             1..=MAX_LINE => {}
             _ => return Err(unreadable(&"a line may have at most 64 KiB")),
         }
-        match execute(debugger, &line, out)? {
-            Ok(ControlFlow::Continue(())) => {}
-            Ok(ControlFlow::Break(())) => break,
-            Err(error) => {
-                warn(&format!("line {number}: {error}"));
-                status = status.max(error.status());
+        // A carriage return alone ends a line too.
+        for line in text.trim_end_matches(['\r', '\n']).split('\r') {
+            match execute(debugger, line, out)? {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => break 'script,
+                Err(error) => {
+                    warn(&format!("line {number}: {error}"));
+                    status = status.max(error.status());
+                }
             }
+            number += 1;
         }
     }
     Ok(match debugger.faulted {

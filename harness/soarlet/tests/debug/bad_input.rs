@@ -48,6 +48,7 @@ fn a_mistake_is_named_and_changes_nothing(#[case] command: &str, #[case] message
 #[rstest]
 #[case::windows("\u{feff}step\r\n\r\n\tprint  S1 # all\r\n".into())]
 #[case::utf_16("\u{feff}step\r\nprint S1".encode_utf16().flat_map(u16::to_le_bytes).collect())]
+#[case::old_mac("# all\rstep\rprint S1\r".into())]
 #[case::quit("step\nprint S1\nquit\nstep\n".into())]
 fn a_script_means_the_same_however_it_is_saved(#[case] script: Vec<u8>) {
     let folder = Folder::rules(COUNTER);
