@@ -94,14 +94,14 @@ pub fn stop<B: Board>() {
 
 /// Does what is due while the line is quiet: a key's work, or one decision.
 pub fn turn<B: Board>() {
-    if let Some(key) = B::key() {
+    if let Some(key) = B::key().filter(|&key| key == Key::OnOff || is_deployed()) {
         let was_running = is_running();
         stop::<B>();
         B::await_release();
         if key == Key::OnOff {
             B::power_off();
             stop::<B>();
-        } else if is_deployed() && !was_running && !agent::is_reporting() {
+        } else if !was_running && !agent::is_reporting() {
             start::<B>();
         }
     } else if is_running() {

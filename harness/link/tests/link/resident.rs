@@ -52,15 +52,18 @@ fn other_firmware_replaces_ours(#[values(Speed::Slow, Speed::Fast)] speed: Speed
 fn our_firmware_arrives_with_one_bad_byte_in_2000(
     #[values(Speed::Slow, Speed::Fast)] speed: Speed,
 ) {
+    let elf = soarlet_elf::Firmware::parse(soarlet_images::RCX).unwrap();
+    let booted = RcxPort::boot(&firmware()).unwrap();
     for seed in 0..5 {
         let mut port = RcxPort::serial(Brick::new());
         port.set_faults(Faults::one_in(2000, seed));
         assert!(downloads(&mut port, speed));
         assert!(port.faults_injected() > 0);
-        let (image, memory) = (firmware(), &port.brick().memory()[0x8000..]);
-        // The image's end is moved to f000, and its place used for variables.
-        let kept = image.image().bytes().len() - 0xb80;
-        assert_eq!(memory[..kept], image.image().bytes()[..kept]);
+        for function in elf.functions() {
+            let range = function.address as usize..(function.address + function.size) as usize;
+            let [sent, right] = [&port, &booted].map(|it| &it.brick().memory()[range.clone()]);
+            assert_eq!(sent, right, "{}", function.name);
+        }
     }
 }
 

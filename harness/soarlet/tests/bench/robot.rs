@@ -6,7 +6,7 @@ use std::time::Duration;
 use soarlet::Scenario;
 use soarlet::targets::{self, Live, Rig, RunOptions, Target, TargetName};
 use soarlet_link::RcxPort;
-use soarlet_rcx::{Faults, Motor, Sensor};
+use soarlet_rcx::{Faults, Key, Motor, Sensor};
 
 use crate::support::{BUMPER, Desk, Trace, agent, run};
 
@@ -81,6 +81,8 @@ fn a_live_run_is_recorded_as_a_scenario_that_replays_everywhere() {
         let brick = state.port.brick_mut();
         assert!(brick.sensor_powered(Sensor::Two) && !brick.sensor_powered(Sensor::One));
         assert_eq!(brick.motors() == AHEAD, !(5..=8).contains(&step.decision));
+        // The Run key has no say in a host's run.
+        brick.set_key(Key::Run, step.decision == 2);
         let is_pressed = (4..8).contains(&step.decision);
         brick.set_sensor(Sensor::One, if is_pressed { 40 } else { 1023 });
         Ok(())
