@@ -84,7 +84,8 @@ impl Server {
 fn every_case_agrees_with_the_host() {
     let image = rcx::build("soarlet-cases", 0, TUNING).unwrap_or_else(|error| panic!("{error}"));
     std::fs::write(scratch().join("cases.lst"), &image.listing).unwrap();
-    let mut server = Server::boot(&Firmware::parse(&image.elf).unwrap());
+    let firmware = Firmware::parse(&image.elf).unwrap();
+    let mut server = Server::boot(&firmware);
     let mut random = fastrand::Rng::with_seed(1);
     let mut number =
         move || (random.i32(..) >> random.choice([0, 0, 8, 16, 20, 24]).unwrap()) as u32;
@@ -105,4 +106,31 @@ fn every_case_agrees_with_the_host() {
         [""; 0],
         "see target/firmware/cases.lst"
     );
+    let deepest = (firmware.stack.end - u32::from(server.brick.lowest_stack())) as usize;
+    assert!(
+        (image.stack / 2..=image.stack).contains(&deepest),
+        "{deepest} of {} bytes",
+        image.stack
+    );
+}
+
+#[test]
+fn the_cases_use_all_that_the_lowering_accepts() {
+    let instructions = "add alloca and ashr br call extractvalue freeze getelementptr insertvalue inttoptr load \
+        lshr mul or phi ptrtoint ret sdiv select sext shl srem store sub switch trunc udiv unreachable urem volatile xor zext \
+        eq ne sgt sle slt ugt ule ult";
+    // Signed division brings in `abs`.
+    let intrinsics = "bitreverse bswap ctlz ctpop cttz fshl fshr memcpy memmove memset scmp ucmp smax smin \
+        umax umin sadd.sat ssub.sat uadd.sat usub.sat sadd.with ssub.with smul.with umul.with";
+    let ir = rcx::ir("soarlet-cases").unwrap();
+    let words: Vec<_> = ir
+        .lines()
+        .filter(|line| line.starts_with("  "))
+        .flat_map(str::split_whitespace)
+        .collect();
+    let unused = instructions.split(' ').filter(|name| !words.contains(name));
+    let uncalled = intrinsics
+        .split(' ')
+        .filter(|name| !ir.contains(&format!("@llvm.{name}.")));
+    assert_eq!(unused.chain(uncalled).collect::<Vec<_>>(), [""; 0]);
 }

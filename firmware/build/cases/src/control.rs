@@ -127,3 +127,36 @@ pub fn lists(a: u32, b: u32) -> u32 {
         .for_each(|node| sum.word(node as u16));
     sum.0
 }
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Divide,
+    Rotate,
+    Add,
+    Keep,
+}
+
+/// The switch has no default, and LLVM freezes what it both divides and takes the remainder of.
+#[inline(never)]
+fn operate(operation: Operation, values: &[u16; 2], sum: &mut Sum) {
+    let [x, y] = *values;
+    match operation {
+        Operation::Divide => sum.word((x / (y | 1)) ^ (x % (y | 1))),
+        Operation::Rotate => sum.0 = sum.0.rotate_left(8),
+        Operation::Add => sum.long(u32::from(x) + u32::from(y)),
+        Operation::Keep => {}
+    }
+}
+
+#[inline(never)]
+pub fn operations(a: u32, b: u32) -> u32 {
+    let all = [
+        Operation::Divide,
+        Operation::Rotate,
+        Operation::Add,
+        Operation::Keep,
+    ];
+    let mut sum = Sum(a);
+    operate(all[(a ^ b) as usize % 4], &[a as u16, b as u16], &mut sum);
+    sum.0
+}

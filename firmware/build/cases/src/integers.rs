@@ -130,3 +130,28 @@ pub fn bits(a: u32, b: u32) -> u32 {
     sum.long((b as u16).trailing_zeros());
     sum.0
 }
+
+/// Tests of tags and signs, as the kernel makes them.
+#[inline(never)]
+pub fn masks(a: u32, b: u32) -> u32 {
+    let (word, mut sum) = (a as i16, Sum::default());
+    let mut add = |truth: bool| sum.word(truth.into());
+    add(word < 0 && word & 1 == 0);
+    add(word & 0x0204 == 0x0200);
+    add(b & 0x8000_0100 != 0x100);
+    add(word <= 0);
+    add(word > 0x7f);
+    sum.word((word as u16 >> 2) & 6);
+    sum.word((word >> 7) as u8 as u16);
+    sum.word(match b as i16 {
+        -1 => word.wrapping_abs() as u16,
+        -2 | -128 => word as u16,
+        -3 => return 1,
+        _ => 9,
+    });
+    let (total, carry) = (a as u16).overflowing_add(b as u16);
+    let (difference, borrow) = (a as u16).overflowing_sub(b as u16);
+    sum.word(total ^ u16::from(carry));
+    sum.word(difference ^ u16::from(borrow));
+    sum.0
+}

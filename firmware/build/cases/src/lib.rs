@@ -49,6 +49,9 @@ cases![
     integers::signed32::comparisons,
     integers::wide,
     integers::bits,
+    integers::masks,
+    memory::aliasing,
+    memory::addresses,
     memory::bytes,
     memory::unaligned,
     memory::tables,
@@ -60,6 +63,7 @@ cases![
     control::permuted_arguments,
     control::crowded_loop,
     control::lists,
+    control::operations,
 ];
 
 /// A checksum of a case's results, which depends on their order.

@@ -126,3 +126,53 @@ pub fn records(a: u32, b: u32) -> u32 {
     }
     sum.0
 }
+
+#[inline(never)]
+fn peek(words: &[u16; 4], index: u16) -> u16 {
+    words[usize::from(index % 4)]
+}
+
+#[inline(never)]
+fn poke(words: &mut [u16; 4], index: u16) {
+    words[usize::from(index % 4)] ^= 0x0110;
+}
+
+/// Loads whose values are wanted only after something may have changed what they read.
+#[inline(never)]
+fn stale_loads(words: &mut [u16; 4], a: u16, b: u16) -> u16 {
+    let (first, second, third) = (words[0], words[1], words[2]);
+    if peek(words, a) & 1 == 0 {
+        return first;
+    }
+    words[usize::from(b % 4)] = a;
+    if b & 4 == 0 {
+        return second;
+    }
+    (0..a % 3).for_each(|index| poke(words, index + b % 4));
+    words[3] |= 0x40;
+    words[1] &= !0x0200;
+    if b & 8 == 0 { third } else { words[2] }
+}
+
+#[inline(never)]
+pub fn aliasing(a: u32, b: u32) -> u32 {
+    let mut words = [a as u16, (a >> 16) as u16, !b as u16, (b >> 16) as u16];
+    let mut sum = Sum::default();
+    sum.word(stale_loads(&mut words, a as u16, b as u16));
+    words.iter().for_each(|&word| sum.word(word));
+    sum.0
+}
+
+#[inline(never)]
+fn low_byte_of(address: *const u8) -> u8 {
+    address.addr() as u8
+}
+
+#[inline(never)]
+pub fn addresses(a: u32, _: u32) -> u32 {
+    static BYTES: [u8; 16] = [1; 16];
+    let start = BYTES.as_ptr();
+    let distance =
+        low_byte_of(start.wrapping_add(a as usize % 16)).wrapping_sub(start.addr() as u8);
+    distance.into()
+}

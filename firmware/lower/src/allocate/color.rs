@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::spill::{cheapest_spill, spill};
+use super::pressure::Pressure;
+use super::spill::spill;
 use crate::h8::{Function, Inst, REGISTERS, Reg, SP};
 
 /// For each register, those that it cannot share a real register with.
@@ -15,12 +16,31 @@ pub struct Coloring {
 
 pub fn color(function: &mut Function) -> Option<Coloring> {
     coalesce(function);
-    let spillable = function.registers;
+    let (spillable, whole) = (function.registers, interference(function));
+    let (mut spills, mut slots) = (
+        Pressure::of(function, spillable).spills(),
+        Vec::<(Reg, u16)>::new(),
+    );
     loop {
+        for reg in spills {
+            // Values that are never live together share a slot.
+            let is_free = |&slot: &u16| {
+                slots
+                    .iter()
+                    .all(|other| other.1 != slot || !whole[reg.0].contains(&other.0.0))
+            };
+            let slot = slots
+                .iter()
+                .map(|other| other.1)
+                .find(is_free)
+                .unwrap_or_else(|| function.reserve(2));
+            slots.push((reg, slot));
+            spill(function, reg, slot);
+        }
         let graph = interference(function);
         match assign(&graph) {
             Ok(colors) => return Some(Coloring { graph, colors }),
-            Err(crowded) => spill(function, cheapest_spill(function, &crowded, spillable)?),
+            Err(crowded) => spills = vec![Pressure::of(function, spillable).cheapest(&crowded)?],
         }
     }
 }

@@ -7,6 +7,7 @@
 
 mod color;
 mod cost;
+mod pressure;
 mod rewrite;
 mod search;
 mod spill;

@@ -1,47 +1,10 @@
 //! Moves a register's value to the frame.
 
-use crate::h8::{Address, Argument, Function, Half, Inst, Live, Part, REGISTERS, Reg, SP, price};
+use crate::h8::{Address, Argument, Function, Half, Inst, Live, Part, Reg, SP};
 
-/// The register whose spilling relieves the most pressure for its price. Where no point has too
-/// many live registers, it is one of the `crowded`. Registers from `limit` on are spills already.
-pub fn cheapest_spill(function: &Function, crowded: &[Reg], limit: usize) -> Option<Reg> {
-    let (mut prices, mut relief, mut spans) = (
-        vec![0; function.registers],
-        vec![0; function.registers],
-        vec![0; function.registers],
-    );
-    for ((block, live), frequency) in function
-        .blocks
-        .iter()
-        .zip(function.liveness())
-        .zip(function.frequencies())
-    {
-        for (inst, after) in block.body.iter().zip(&live[1..]) {
-            let operands = [inst.reads(), inst.writes()].concat();
-            operands
-                .iter()
-                .for_each(|part| prices[part.reg.0] += price(4, 14, frequency));
-            let is_tight = after.parts().count() > REGISTERS;
-            for idle in after
-                .parts()
-                .filter(|part| operands.iter().all(|operand| operand.reg != part.reg))
-            {
-                spans[idle.reg.0] += 1;
-                relief[idle.reg.0] += i64::from(is_tight);
-            }
-        }
-    }
-    let best = |candidates: Vec<Reg>, gain: &[i64]| {
-        let useful = candidates
-            .into_iter()
-            .filter(|&reg| reg.0 < limit && gain[reg.0] > 0 && !function.is_interface(reg));
-        useful.min_by_key(|reg| prices[reg.0] * 64 / gain[reg.0])
-    };
-    best((0..limit).map(Reg).collect(), &relief).or_else(|| best(crowded.to_vec(), &spans))
-}
-
-pub fn spill(function: &mut Function, reg: Reg) {
-    let (slot, liveness) = (function.reserve(2), function.liveness());
+/// `slot` is the offset of a word in the frame.
+pub fn spill(function: &mut Function, reg: Reg, slot: u16) {
+    let liveness = function.liveness();
     for (index, live) in liveness.iter().enumerate() {
         let mut old = std::mem::take(&mut function.blocks[index].body);
         for inst in &mut old {

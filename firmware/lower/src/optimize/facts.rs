@@ -1,7 +1,7 @@
 //! What is known about registers and flags at each point.
 
 use crate::h8::{
-    Address, Alu, Block, Condition, End, Flags, Function, Inst, Part, Reg, SP, Source,
+    Address, Alu, Block, Condition, End, Flags, Function, Inst, Live, Part, Reg, SP, Source,
 };
 use crate::symbol::Constant;
 
@@ -15,6 +15,9 @@ enum Fact {
     Memory(Part, Address),
     /// N and Z describe this.
     Flags(Part),
+    NoOverflow,
+    /// No pointer leads into the frame, so only the function's own stores change it.
+    PrivateFrame,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -29,16 +32,24 @@ impl Fact {
             Self::Address(reg, _) => reg == part.reg,
             Self::Copy(to, from) => to.overlaps(part) || from.overlaps(part),
             Self::Memory(known, address) => known.overlaps(part) || address.base == Some(part.reg),
+            Self::NoOverflow | Self::PrivateFrame => false,
         }
     }
 
-    fn survives(self, inst: &Inst) -> bool {
+    fn survives(self, inst: &Inst, is_private: bool) -> bool {
         match (self, inst) {
-            (Self::Flags(_), _) => inst.flags_written() == Flags::NONE,
+            (Self::Flags(_) | Self::NoOverflow, _) => inst.flags_written() == Flags::NONE,
+            (Self::Memory(_, known), Inst::Store(changed, _))
+                if is_private && (known.base == Some(SP)) != (changed.base == Some(SP)) =>
+            {
+                true
+            }
+            (Self::Memory(_, known), Inst::Call(_)) => is_private && known.base == Some(SP),
             (Self::Memory(_, known), Inst::Store(changed, _)) => {
                 known.base == changed.base
                     && known.offset.symbol == changed.offset.symbol
-                    && known.offset.offset / 2 != changed.offset.offset / 2
+                    && (2..u16::MAX)
+                        .contains(&known.offset.offset.wrapping_sub(changed.offset.offset))
             }
             (Self::Memory(..), _) => !inst.has_side_effect(),
             _ => true,
@@ -50,7 +61,11 @@ impl Facts {
     /// What is known at the start of each block.
     pub fn at_entries(function: &Function) -> Vec<Self> {
         let mut entries: Vec<Option<Self>> = vec![None; function.blocks.len()];
-        entries[0] = Some(Self::default());
+        let leaks_frame = |inst: &Inst| matches!(inst, Inst::Move(_, from) if from.reg == SP);
+        let is_private = !function.instructions().any(leaks_frame);
+        entries[0] = Some(Self(Vec::from_iter(
+            is_private.then_some(Fact::PrivateFrame),
+        )));
         let mut pending = vec![0];
         while let Some(index) = pending.pop() {
             for (successor, known) in entries[index]
@@ -119,10 +134,12 @@ impl Facts {
         } else {
             None
         };
-        let writes = inst.writes();
+        let (writes, is_private) = (inst.writes(), self.0.contains(&Fact::PrivateFrame));
         self.0.retain(|fact| {
-            fact.survives(inst) && !writes.iter().any(|&part| fact.depends_on(part))
+            fact.survives(inst, is_private) && !writes.iter().any(|&part| fact.depends_on(part))
         });
+        self.0
+            .extend((inst.flags_written() == Flags::NZV).then_some(Fact::NoOverflow));
         match *inst {
             Inst::Move(to, from) => {
                 self.0.extend([Fact::Flags(to), Fact::Flags(from)]);
@@ -187,7 +204,7 @@ impl Facts {
         }))
     }
 
-    pub fn is_zero(&self, part: Part) -> Option<bool> {
+    fn is_zero(&self, part: Part) -> Option<bool> {
         let not_zero = self.0.contains(&Fact::NotZero(part)).then_some(false);
         self.constant(part)
             .map(|value| value == Constant::ZERO)
@@ -206,18 +223,44 @@ impl Facts {
 
     /// A register of the size of `like` that holds what is at an address.
     pub fn holder(&self, address: Address, like: Part) -> Option<Part> {
-        self.find(|fact| {
-            if let Fact::Memory(part, known) = fact {
-                (known == address && part.is_word() == like.is_word()).then_some(part)
-            } else {
-                None
+        self.find(|fact| match fact {
+            Fact::Memory(part, known) if known == address && part.is_word() == like.is_word() => {
+                Some(part)
             }
+            Fact::Memory(part, known) if part.is_word() && !like.is_word() => {
+                let mut bytes =
+                    [(known, part.reg.high()), (known.plus(1), part.reg.low())].into_iter();
+                bytes.find(|byte| byte.0 == address).map(|byte| byte.1)
+            }
+            _ => None,
         })
     }
 
-    pub fn flags_describe(&self, part: Part) -> bool {
-        self.0.iter().any(
-            |fact| matches!(*fact, Fact::Flags(known) if self.origin(known) == self.origin(part)),
-        )
+    /// Whether a test of a part would leave the live flags as they are.
+    pub fn has_tested(&self, part: Part, after: &Live) -> bool {
+        let describes = |fact: &Fact| matches!(*fact, Fact::Flags(known) if self.origin(known) == self.origin(part));
+        self.0.iter().any(describes)
+            && (!after.has_flags(Flags::V) || self.0.contains(&Fact::NoOverflow))
+    }
+
+    /// Whether a branch on Z is taken, if that is known, after a block of at most one test.
+    pub fn is_equal(&self, test: &[Inst]) -> Option<bool> {
+        match *test {
+            [] => self.find(|fact| {
+                if let Fact::Flags(part) = fact {
+                    self.is_zero(part)
+                } else {
+                    None
+                }
+            }),
+            [Inst::Test(part)] => self.is_zero(part),
+            [Inst::Alu(Alu::Cmp, part, Source::Immediate(number))] => self
+                .constant(part)
+                .map(|value| value.offset == number.into()),
+            [Inst::Btst(part, bit)] => self
+                .constant(part)
+                .map(|value| value.offset >> bit & 1 == 0),
+            _ => None,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Small rewrites within a block.
 
+use super::merge::commute;
 use crate::h8::{Flags, Function, Half, Inst, SP};
 
 /// Leaves a value on the stack between two calls that both save it.
@@ -29,6 +30,34 @@ pub fn keep_on_stack(function: &mut Function) -> bool {
     false
 }
 
+/// Stores only the byte that has changed since a word was loaded.
+pub fn narrow_stores(function: &mut Function) -> bool {
+    let (liveness, mut changed) = (function.liveness(), false);
+    for (block, live) in function.blocks.iter_mut().zip(liveness) {
+        for at in 2..block.body.len() {
+            if let [
+                Inst::Load(word, from),
+                Inst::Alu(_, byte, _),
+                Inst::Store(to, stored),
+            ] = block.body[at - 2..=at]
+                && (from, word) == (to, stored)
+                && word.is_word()
+                && !byte.is_word()
+                && byte.reg == word.reg
+                && to.base != Some(word.reg)
+                && !to.volatile
+                && !live[at + 1].has_flags(Flags::NZV)
+            {
+                let narrow = Inst::Store(to.plus((byte.half == Half::Low).into()), byte);
+                if narrow.size() <= block.body[at].size() {
+                    (block.body[at], changed) = (narrow, true);
+                }
+            }
+        }
+    }
+    changed
+}
+
 /// Loads one byte where the other is not needed, which is as short and three states faster.
 pub fn narrow_loads(function: &mut Function) -> bool {
     let (liveness, mut changed) = (function.liveness(), false);
@@ -45,6 +74,28 @@ pub fn narrow_loads(function: &mut Function) -> bool {
                     (*inst, changed) = (narrow, true);
                 }
             }
+        }
+    }
+    changed
+}
+
+/// Moves the load or copy that gives a tested value down to its test, which is then needless.
+pub fn load_last(function: &mut Function) -> bool {
+    let (liveness, mut changed) = (function.liveness(), false);
+    for (block, live) in function.blocks.iter_mut().zip(liveness) {
+        let Some((&Inst::Test(tested), body)) = block.body.split_last() else {
+            continue;
+        };
+        let gives = |inst: &Inst| matches!(*inst, Inst::Load(to, _) | Inst::Move(to, _) | Inst::Store(_, to) if to == tested);
+        let can_sink = |&at: &usize| {
+            gives(&body[at])
+                && !live[at + 1].has_flags(Flags::ALL)
+                && body[at + 1..].iter().all(|later| commute(&body[at], later))
+        };
+        if let Some(at) = (0..body.len()).rev().find(can_sink) {
+            block.body.pop();
+            block.body[at..].rotate_left(1);
+            changed = true;
         }
     }
     changed

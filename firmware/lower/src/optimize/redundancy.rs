@@ -1,9 +1,7 @@
 //! Drops or shortens instructions whose work is known to be done already.
 
 use super::facts::Facts;
-use crate::h8::{
-    ALL, Alu, Condition, End, Flags, Function, Inst, Live, Part, Role, Source, members,
-};
+use crate::h8::{ALL, Condition, End, Flags, Function, Inst, Live, Part, Role, members};
 use crate::symbol::Constant;
 
 /// Replaces each instruction by what `rewrite` makes of it, given what is known before it and
@@ -42,13 +40,15 @@ pub fn reuse_values(function: &mut Function) -> bool {
                     .is_some_and(|value| facts.constant(from) == Some(value))
         };
         match inst {
-            _ if live[0].has_flags(inst.flags_written()) => Some(inst),
-            Inst::Move(to, from) if to == from || is_done(to, from) => None,
             Inst::Load(to, address) => Some(
                 facts
                     .holder(address, to)
                     .map_or(inst, |from| Inst::Move(to, from)),
             ),
+            Inst::Move(to, from) if to == from => Some(Inst::Test(to)),
+            _ if live[0].has_flags(inst.flags_written()) => Some(inst),
+            Inst::Move(to, from) if is_done(to, from) => None,
+            Inst::Store(address, from) if facts.holder(address, from) == Some(from) => None,
             Inst::Set(to, value) if facts.constant(to) == Some(value) => None,
             Inst::Set(to, value) => {
                 let is_brief = live.get(1).is_some_and(|later| !later.has(to));
@@ -92,7 +92,7 @@ fn cheaper_set(to: Part, value: Constant, facts: &Facts, after: &Live) -> Option
 
 pub fn reuse_flags(function: &mut Function) -> bool {
     rewrite_all(function, |inst, facts, live| match inst {
-        Inst::Test(part) if facts.flags_describe(part) && !live[0].has_flags(Flags::V) => None,
+        Inst::Test(part) if facts.has_tested(part, &live[0]) => None,
         _ => Some(inst),
     })
 }
@@ -109,20 +109,7 @@ pub fn skip_known_tests(function: &mut Function) -> bool {
             let End::Branch(Condition::EQUAL, yes, no) = function.blocks[next].end else {
                 continue;
             };
-            let is_equal = match function.blocks[next].body[..] {
-                [] => members(ALL)
-                    .flat_map(|reg| [reg.word(), reg.low()])
-                    .filter(|&part| facts.flags_describe(part))
-                    .find_map(|part| facts.is_zero(part)),
-                [Inst::Test(part)] => facts.is_zero(part),
-                [Inst::Alu(Alu::Cmp, part, Source::Immediate(number))] => facts
-                    .constant(part)
-                    .map(|value| value.offset == number.into()),
-                [Inst::Btst(part, bit)] => facts
-                    .constant(part)
-                    .map(|value| value.offset >> bit & 1 == 0),
-                _ => None,
-            };
+            let is_equal = facts.is_equal(&function.blocks[next].body);
             let target = is_equal.map(|is_equal| if is_equal { yes } else { no });
             if let Some(target) =
                 target.filter(|&target| target > next && !liveness[target][0].has_flags(Flags::ALL))
@@ -131,6 +118,52 @@ pub fn skip_known_tests(function: &mut Function) -> bool {
                 function.renumber_blocks();
                 return true;
             }
+        }
+    }
+    false
+}
+
+/// Replaces a branch whose outcome is known by a jump.
+pub fn drop_known_branches(function: &mut Function) -> bool {
+    let (entries, mut changed) = (Facts::at_entries(function), false);
+    for (block, mut facts) in function.blocks.iter_mut().zip(entries) {
+        block.body.iter().for_each(|inst| facts.step(inst));
+        if let (End::Branch(Condition::EQUAL, yes, no), Some(is_equal)) =
+            (&block.end, facts.is_equal(&[]))
+        {
+            (block.end, changed) = (End::Jump(if is_equal { *yes } else { *no }), true);
+        }
+    }
+    changed
+}
+
+/// Moves a test from the start of a block to the one way in that does not set the flags anyway,
+/// which usually takes it out of a loop.
+pub fn lift_tests(function: &mut Function) -> bool {
+    let (entries, liveness, predecessors) = (
+        Facts::at_entries(function),
+        function.liveness(),
+        function.predecessors(),
+    );
+    for (index, ways_in) in predecessors.iter().enumerate().skip(1) {
+        let Some(&Inst::Test(part)) = function.blocks[index].body.first() else {
+            continue;
+        };
+        let lacks = |&&from: &&usize| {
+            let mut edges = entries[from]
+                .clone()
+                .leaving(&function.blocks[from])
+                .into_iter();
+            edges.any(|(to, facts)| to == index && !facts.has_tested(part, &liveness[index][1]))
+        };
+        if let [&from] = ways_in.iter().filter(lacks).collect::<Vec<_>>()[..]
+            && ways_in.len() > 1
+            && from != index
+            && function.blocks[from].end == End::Jump(index)
+        {
+            let test = function.blocks[index].body.remove(0);
+            function.blocks[from].body.push(test);
+            return true;
         }
     }
     false

@@ -242,11 +242,14 @@ impl Selector<'_> {
     /// Goes to the block of the case that a value equals. Without a default there is such a case.
     pub fn switch(&mut self, value: &Value, cases: &[(u64, usize)], default: Option<usize>) {
         let mut bytes = self.bytes(value);
-        if cases.iter().all(|&(case, _)| case < 256) {
+        if let [(first, _), rest @ ..] = cases
+            && rest.iter().all(|(case, _)| case >> 8 == first >> 8)
+        {
+            let expected = &first.to_le_bytes().map(Source::Immediate)[1..bytes.len()];
             let upper = bytes.split_off(1);
             if let Some(default) = default {
                 let next = self.new_block();
-                self.equal_bytes(&upper, &vec![ZERO; upper.len()], next, default);
+                self.equal_bytes(&upper, expected, next, default);
                 self.block = next;
             }
         }
