@@ -138,8 +138,8 @@ enum Operation {
 
 /// The switch has no default, and LLVM freezes what it both divides and takes the remainder of.
 #[inline(never)]
-fn operate(operation: Operation, values: &[u16; 2], sum: &mut Sum) {
-    let [x, y] = *values;
+fn operate(operation: Operation, x: Option<u16>, y: u16, sum: &mut Sum) {
+    let Some(x) = x else { return };
     match operation {
         Operation::Divide => sum.word((x / (y | 1)) ^ (x % (y | 1))),
         Operation::Rotate => sum.0 = sum.0.rotate_left(8),
@@ -157,6 +157,6 @@ pub fn operations(a: u32, b: u32) -> u32 {
         Operation::Keep,
     ];
     let mut sum = Sum(a);
-    operate(all[(a ^ b) as usize % 4], &[a as u16, b as u16], &mut sum);
+    operate(all[(a ^ b) as usize % 4], (a as u16).checked_sub(3), b as u16, &mut sum);
     sum.0
 }
