@@ -35,10 +35,8 @@ code! {
         /// A condition that holds while its inner conditions have no match. It counts as one
         /// condition for the bindings after it, and as one before the first inner condition.
         CONJUNCTION = 11,
-        /// In a derivation: a local element, of which only the source matters.
+        /// In a derivation: a local element or preference, of which only the source matters.
         LOCAL = 12,
-        /// In a derivation: the source of a preference that helped to choose the operator.
-        CHOICE = 13,
 
         /// A call on `id` and `value`.
         ADD = 14,
@@ -239,8 +237,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             && self.get(a.id()) == self.get(b.id())
             && self.get(a.referent()) == self.get(b.referent())
             && self.get(a.kind()) == self.get(b.kind())
-            && (self.get(a.kind()) != Kind::LOCAL && self.get(a.kind()) != Kind::CHOICE
-                || self.get(a.source()) == self.get(b.source()))
+            && (self.get(a.kind()) != Kind::LOCAL || self.get(a.source()) == self.get(b.source()))
             && self.same_clauses(self.get(a.inner().head()), self.get(b.inner().head()))
     }
 

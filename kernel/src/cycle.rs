@@ -11,6 +11,8 @@ pub(crate) mod signal {
     pub const OUTPUT_CHANGED: i16 = 4;
     /// This wave has made an o-supported preference.
     pub const O_SUPPORTED: i16 = 8;
+    /// Some state's operator preferences have changed since the decide phase.
+    pub const PROPOSALS_CHANGED: i16 = 16;
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -33,13 +35,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.commit();
         self.machine.observe(Observation::Phase(Phase::Propose));
         if self.elaborate(false) {
+            self.commit_overturn();
             self.machine.observe(Observation::Phase(Phase::Decide));
             self.decide_phase();
             self.commit();
+            self.lower(Globals::signals(), signal::PROPOSALS_CHANGED);
             self.machine.observe(Observation::Phase(Phase::Apply));
             if self.elaborate(true) {
                 self.machine.observe(Observation::Phase(Phase::Output));
+                // As in Soar, the output still shows what an overturned substate supported.
                 self.report_output();
+                self.commit_overturn();
                 if !self.has(Globals::signals(), signal::INTERRUPTED) {
                     return true;
                 }
@@ -49,6 +55,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         self.machine.report(Event::Halt, W::ZERO);
         false
+    }
+
+    #[inline(always)]
+    fn commit_overturn(&mut self) {
+        if self.get(Globals::cut()) != Level::UNKNOWN {
+            self.commit();
+        }
     }
 
     /// The propose or the apply phase: waves until nothing is left to fire, or until a decision

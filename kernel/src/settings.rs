@@ -32,10 +32,12 @@ pub enum Selection {
 pub struct Settings {
     /// In which states results become chunks.
     pub learning: Learning,
-    /// Whether a state learns no chunks once a state below it has.
+    /// Whether a state learns no chunks once a state below it has returned a result.
     pub bottom_only: bool,
     /// Whether backtracing includes the preferences that chose an operator.
     pub add_osk: bool,
+    /// Whether any rule prohibits. Backtracing includes such preferences even without `add_osk`.
+    pub prohibits: bool,
     /// Whether a state with nothing proposed waits, without a substate.
     pub wait_snc: bool,
     /// How an indifferent choice is made.
@@ -57,6 +59,7 @@ pub(crate) mod option {
     pub const WAIT_SNC: i16 = 16;
     pub const SELECT_FIRST: i16 = 32;
     pub const SELECT_LAST: i16 = 64;
+    pub const PROHIBITS: i16 = 128;
 }
 
 impl Settings {
@@ -73,6 +76,7 @@ impl Settings {
             ),
             (self.bottom_only, option::BOTTOM_ONLY),
             (self.add_osk, option::ADD_OSK),
+            (self.prohibits, option::PROHIBITS),
             (self.wait_snc, option::WAIT_SNC),
             (self.selection == Selection::First, option::SELECT_FIRST),
             (self.selection == Selection::Last, option::SELECT_LAST),

@@ -56,7 +56,7 @@ pub(crate) struct Engine<W: HostWord> {
 
 impl<W: HostWord> Engine<W> {
     pub fn new(program: &Program, options: &Options, floor: W) -> Result<Self, Error> {
-        let settings = options.settings(&program.settings);
+        let settings = options.settings(program);
         let selector = Selector::new(&program.settings, options.seed(&program.settings));
         let mut kernel = Kernel::new(Host::new(selector));
         let room = Self::bytes(W::TOP.minus(floor));

@@ -1,5 +1,7 @@
 //! The right-hand-side functions that only the host has: those on floats and on text.
 
+use std::str::FromStr;
+
 use soarlet_kernel::{Fault, Kind, Symbol, Word};
 
 use crate::symbols::{Symbols, Unrepresentable, float, integer, number};
@@ -15,6 +17,8 @@ pub(crate) const NEW_CONSTANT: Kind = Kind::machine_call(6);
 
 /// The most text that `concat` may make in a run. Symbols are never collected.
 const MAX_TEXT_BYTES: usize = 256 << 20;
+/// How much of a symbol `int` and `float` read.
+const MAX_NUMBER_BYTES: usize = 400;
 
 pub(crate) enum Failure {
     /// The function has no value there, so its action is skipped.
@@ -45,12 +49,13 @@ impl Functions {
         if left.is_null() || right.is_null() {
             return Err(Failure::Undefined);
         }
-        let read = || {
-            let spelled = || symbols.name(left)?.trim().parse().ok();
-            number(left).or_else(spelled).ok_or(Failure::Undefined)
-        };
+        let read = || number(left).ok_or(Failure::Undefined);
         match function {
             INT if left.as_integer().is_some() => Ok(left),
+            INT | FLOAT if let Some(text) = symbols.name(left) => Ok(match function {
+                INT => integer(leading_number(text))?,
+                _ => float(leading_number(text))?,
+            }),
             INT => Ok(integer(read()? as i64)?),
             FLOAT => Ok(float(read()?)?),
             CONCAT => self.make(&(symbols.text(left) + &symbols.text(right)), symbols),
@@ -74,6 +79,16 @@ impl Functions {
         }
         Ok(symbols.intern(name)?)
     }
+}
+
+/// The longest start of `text` that spells a number in digits, or zero.
+fn leading_number<T: FromStr + Default>(text: &str) -> T {
+    let starts = text.trim_start().bytes().take(MAX_NUMBER_BYTES);
+    let length = starts.take_while(|byte| b"0123456789+-.eE".contains(byte));
+    (1..=length.count())
+        .rev()
+        .find_map(|end| text.trim_start()[..end].parse().ok())
+        .unwrap_or_default()
 }
 
 fn arithmetic<W: Word>(

@@ -34,7 +34,9 @@ impl Options {
         self.seed.or(agent.seed).unwrap_or(0)
     }
 
-    pub(crate) fn settings(&self, agent: &lang::Settings) -> kernel::Settings {
+    pub(crate) fn settings(&self, program: &lang::Program) -> kernel::Settings {
+        let agent = &program.settings;
+        let mut actions = program.rules.iter().flat_map(|rule| &rule.actions);
         let limit =
             |limit: Option<u32>| i16::try_from(limit.unwrap_or(DEFAULT_LIMIT)).unwrap_or(i16::MAX);
         kernel::Settings {
@@ -47,6 +49,15 @@ impl Options {
             },
             bottom_only: agent.bottom_only,
             add_osk: self.add_osk.or(agent.add_osk).unwrap_or(false),
+            prohibits: actions.any(|action| {
+                matches!(
+                    action,
+                    lang::Action::Make {
+                        preference: lang::Preference::Prohibit,
+                        ..
+                    }
+                )
+            }),
             wait_snc: agent.wait_snc,
             selection: match agent.selection {
                 lang::Selection::Random(_) => kernel::Selection::Random,

@@ -122,8 +122,11 @@ impl Decoder {
                 }
                 Event::Impasse => {
                     let impasse = Impasse::in_word(word as i16);
-                    let subject = symbols.text::<i64>(impasse.attribute());
-                    let value = symbols.text::<i64>(impasse.name());
+                    // A top state that waits has no impasse of its own to name.
+                    let [subject, value] = match impasse {
+                        Impasse::NONE => Default::default(),
+                        _ => [impasse.attribute(), impasse.name()].map(|s| symbols.text::<i64>(s)),
+                    };
                     rows.push(Row::new(RowKind::Impasse, subject, value).at(word));
                 }
                 Event::Write => match &mut written {

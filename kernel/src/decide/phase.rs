@@ -2,6 +2,8 @@
 
 use super::{Impasse, State, state_flag};
 use crate::heap::Globals;
+use crate::learn::Derivation;
+use crate::memory::element_flag;
 use crate::settings::option;
 use crate::{Agent, Event, Level, Machine, PreferenceKind, Stored, Symbol, Word};
 
@@ -16,7 +18,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let has_operator = !self.get(state.operator()).is_null();
             let impasse = if !has_operator && self.has(state.flags(), state_flag::CHANGED) {
                 self.lower(state.flags(), state_flag::CHANGED);
-                self.run_filters(state).impasse
+                self.run_filters(state, Derivation::NULL)
             } else if !below.is_null() {
                 state = below;
                 continue;
@@ -99,6 +101,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 || attribute == Symbol::item()
                     && self.candidate_for(self.get(element.value())).is_none();
             if stale && self.is_given(element) {
+                // As with a proposal, losing it costs no substate.
+                self.lower(element.flags(), element_flag::DEPENDED_ON);
                 self.delete_element(element);
             }
         }
@@ -120,7 +124,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Takes back the highest decision, down to `level`, that the preferences no longer bear
-    /// out. Tells whether all stood.
+    /// out. Tells whether all stood; if not, the change has yet to be committed.
     #[inline(never)]
     pub(crate) fn check_decisions(&mut self, level: Level) -> bool {
         let mut states = self.walk(Globals::<W>::states());
@@ -130,7 +134,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         {
             if self.has(state.flags(), state_flag::CHANGED) && !self.stands(state) {
                 self.overturn(state);
-                self.commit();
                 return false;
             }
         }
@@ -142,7 +145,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if operator.is_null() && below.is_null() {
             return true;
         }
-        let impasse = self.run_filters(state).impasse;
+        let impasse = self.run_filters(state, Derivation::NULL);
         let stands = if operator.is_null() {
             // Any change ends a state no-change, even one that leaves nothing proposed.
             impasse == self.get(below.impasse()) && impasse != Impasse::STATE_NO_CHANGE

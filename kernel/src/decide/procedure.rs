@@ -2,6 +2,7 @@
 
 use super::{Impasse, State};
 use crate::heap::{Globals, Link};
+use crate::learn::Derivation;
 use crate::settings::option;
 use crate::{Agent, Element, Kind, Machine, PreferenceKind, Symbol, Word};
 
@@ -17,29 +18,16 @@ record! {
     }
 }
 
-/// What the procedure found. The operators concerned are in [`Globals::candidates`].
-#[derive(Clone, Copy)]
-pub(crate) struct Verdict {
-    pub impasse: Impasse,
-    /// The kinds of preference that took part.
-    pub consulted: PreferenceKind,
-}
-
 type Kinds = PreferenceKind;
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// Runs the filters on the operators of `state`, until one candidate is left.
+    /// Runs the filters on the operators of `state`, and leaves those concerned in
+    /// [`Globals::candidates`]. The preferences that decide are noted in `reasons`, if not null.
     #[inline(never)]
-    pub(crate) fn run_filters(&mut self, state: State<W>) -> Verdict {
-        let mut consulted = Kinds::REQUIRE;
-        let impasse = self.filter(state, &mut consulted);
-        Verdict { impasse, consulted }
-    }
-
-    #[inline(always)]
-    fn filter(&mut self, state: State<W>, consulted: &mut Kinds) -> Impasse {
+    pub(crate) fn run_filters(&mut self, state: State<W>, reasons: Derivation<W>) -> Impasse {
         let present = self.gather_candidates(state);
         if present.meets(Kinds::REQUIRE) {
+            self.note_choices(reasons, Kinds::REQUIRE);
             self.keep(Kinds::REQUIRE, true);
             let first = self.get(Globals::candidates().head());
             let failed = self.several_left() || self.get(first.kinds()).meets(Kinds::PROHIBIT);
@@ -49,33 +37,30 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 Impasse::NONE
             };
         }
-        *consulted = Kinds::REJECT | Kinds::PROHIBIT;
-        if present.meets(*consulted) && !self.keep(*consulted, false) {
-            self.drop_candidates();
+        let against = Kinds::REJECT | Kinds::PROHIBIT;
+        if present.meets(against) {
+            self.note_choices(reasons, against);
+            if !self.keep(against, false) {
+                self.drop_candidates();
+            }
         }
         if self.is_empty(Globals::candidates()) {
             return Impasse::STATE_NO_CHANGE;
         }
         if self.several_left() && present.meets(Kinds::BETTER) {
-            *consulted = *consulted | Kinds::BETTER;
             self.mark_beaten();
             if !self.keep(Kinds::BETTER, false) {
                 return Impasse::CONFLICT;
             }
+            self.note_choices(reasons, Kinds::BETTER);
         }
         if self.several_left() {
-            *consulted = *consulted | Kinds::BEST;
+            self.note_choices(reasons, Kinds::BEST);
             self.keep(Kinds::BEST, true);
         }
         if self.several_left() {
-            *consulted = *consulted | Kinds::WORST;
+            self.note_choices(reasons, Kinds::WORST);
             self.keep(Kinds::WORST, false);
-        }
-        if self.several_left() {
-            *consulted = *consulted
-                | Kinds::INDIFFERENT
-                | Kinds::BINARY_INDIFFERENT
-                | Kinds::NUMERIC_INDIFFERENT;
             if !self.all_indifferent() {
                 return Impasse::TIE;
             }

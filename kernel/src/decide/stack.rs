@@ -1,5 +1,6 @@
 //! The goal stack.
 
+use crate::cycle::signal;
 use crate::heap::{Globals, Link};
 use crate::memory::identifier_flag;
 use crate::{Agent, Clause, Element, Fault, Identifier, Level, List, Machine, Preference};
@@ -56,8 +57,8 @@ pub(crate) mod flag {
     pub const CHANGED: i16 = 1;
     /// `force-learn` or `dont-learn` has named it.
     pub const MARKED: i16 = 2;
-    /// A state below it has learned a chunk.
-    pub const LEARNED_BELOW: i16 = 4;
+    /// A state below it has returned a result.
+    pub const RETURNED_BELOW: i16 = 4;
 }
 
 record! {
@@ -156,7 +157,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.set(Globals::bottom(), bottom.above());
             self.set(self.state_at(bottom.above()).below(), State::NULL);
         }
-        if level >= Level::TOP {
+        // As in Soar, a tie that loses its substate to the goal dependency set is found again
+        // only if no state's operator preferences have changed. Otherwise it is a no-change.
+        if level >= Level::TOP && !self.has(Globals::signals(), signal::PROPOSALS_CHANGED) {
             self.raise(self.state_at(level).flags(), flag::CHANGED);
         }
     }
@@ -170,6 +173,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn overturn(&mut self, state: State<W>) {
         let operator = self.get(state.operator());
         if !operator.is_null() {
+            self.raise(state.flags(), flag::CHANGED);
             self.set(state.operator(), Element::NULL);
             self.delete_element(operator);
         }
@@ -186,6 +190,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn proposals_changed(&mut self, id: Identifier<W>) {
         if let Some(state) = self.state_of(id) {
             self.raise(state.flags(), flag::CHANGED);
+            self.raise(Globals::signals(), signal::PROPOSALS_CHANGED);
         }
     }
 

@@ -74,6 +74,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    /// The token of an instantiation that has fired, or null if it has none or no longer holds.
+    #[inline(always)]
+    pub(crate) fn match_of(&self, instantiation: Instantiation<W>) -> Token<W> {
+        if !instantiation.is_null() && self.has(instantiation.status(), status::FIRED) {
+            instantiation.token()
+        } else {
+            Token::NULL
+        }
+    }
+
     /// The work of the highest state that has any. Retractions count as i-supported.
     pub(crate) fn next_work(&mut self, applying: bool) -> Work {
         let mut first = Work::NONE;

@@ -18,6 +18,14 @@ impl<W: Word> Tested<W> {
         level: Level(0),
         operator: Symbol::NULL,
     };
+
+    /// Soar judges a new chunk by its variables, so it never sees one augment the operator.
+    #[inline(always)]
+    pub fn hide_operator(&mut self) {
+        if !self.operator.is_null() {
+            self.operator = Symbol::proposal();
+        }
+    }
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {

@@ -11,22 +11,19 @@ const MAX_GENERATION: i16 = 12;
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Adds to [`Globals::grounds`] all but the local conditions of `start` and of its local
-    /// sources. Derivations are flagged with `visit`, and skipped if they have that flag.
-    pub(super) fn trace_locals(&mut self, start: Derivation<W>, visit: i16) {
+    /// sources, unless this backtrace has been there.
+    fn trace_locals(&mut self, start: Derivation<W>) {
         let mut rest = Globals::traced();
         while let Some(done) = self.first(rest) {
             rest = rest.after(done);
         }
-        self.reach(rest, start, visit);
+        self.reach(rest, start, flag::TRACED);
         while let Some(derivation) = self.first(rest) {
             rest = rest.after(derivation);
             let mut conditions = self.walk(derivation.conditions());
             while let Some(condition) = conditions.next(self) {
                 match self.get(condition.kind()) {
-                    Kind::CHOICE if visit == flag::IN_DEPENDENCIES => {}
-                    Kind::LOCAL | Kind::CHOICE => {
-                        self.reach(rest, self.get(condition.source()), visit)
-                    }
+                    Kind::LOCAL => self.reach(rest, self.get(condition.source()), flag::TRACED),
                     _ => {
                         let rule = self.get(derivation.production());
                         self.machine.observe(Observation::Ground(condition, rule));
@@ -38,7 +35,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    fn reach(&mut self, list: List<W, Derivation<W>>, derivation: Derivation<W>, visit: i16) {
+    /// Adds `derivation` to `list` and flags it with `visit`, unless it has that flag.
+    pub(super) fn reach(
+        &mut self,
+        list: List<W, Derivation<W>>,
+        derivation: Derivation<W>,
+        visit: i16,
+    ) {
         if !self.has(derivation.flags(), visit) {
             self.raise(derivation.flags(), visit);
             self.push(list, derivation);
@@ -60,7 +63,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn backtrace(&mut self, level: Level) -> i16 {
         let mut results = self.walk(Globals::<W>::results());
         while let Some(result) = results.next(self) {
-            self.trace_locals(self.get(result.source()), flag::TRACED);
+            self.trace_locals(self.get(result.source()));
         }
         loop {
             self.mark_connected(level);
@@ -79,7 +82,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             let source = self.get(potential.source());
             if !source.is_null() {
-                self.trace_locals(source, flag::TRACED);
+                self.trace_locals(source);
             }
             self.remove(Globals::grounds(), potential);
             self.free_clause(potential);
@@ -133,7 +136,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if self.get(derivation.generation()) < MAX_GENERATION {
             return;
         }
-        self.trace_locals(derivation, flag::TRACED);
+        self.trace_locals(derivation);
         let quiescent = self.end_trace();
         self.raise(derivation.flags(), quiescent);
         self.set(derivation.generation(), 0);

@@ -17,7 +17,7 @@ pub(super) mod flag {
     pub const QUIESCENT: i16 = 1;
     /// The backtrace in hand has reached it.
     pub const TRACED: i16 = 2;
-    /// Its grounds are in the goal dependency set.
+    /// What it rests on is in the goal dependency set.
     pub const IN_DEPENDENCIES: i16 = 4;
 }
 
@@ -31,6 +31,8 @@ record! {
         pub(super) flags: i16 = 5,
         /// The rule that fired, or null for a result's justification or chunk.
         pub(super) production: Production<W> = 6,
+        /// The instantiation. It is there only while it fires or has i-supported preferences.
+        pub(super) instantiation: Instantiation<W> = 7,
     }
     lists {
         /// The sources of its local elements, the higher elements, the negations, and the `<>`
@@ -81,6 +83,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             derivation.production(),
             self.get(instantiation.production()),
         );
+        self.set(derivation.instantiation(), instantiation);
         let mut token = instantiation.token();
         loop {
             let parent = self.get(token.parent());
@@ -114,13 +117,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 attribute = Symbol::proposal();
             } else if attribute == Symbol::operator() {
                 element = self.find_element(id, Symbol::proposal(), value, false);
-                if self.has(Globals::options(), option::ADD_OSK) {
-                    self.note_choice(derivation, element);
+                if self.has(Globals::options(), option::ADD_OSK | option::PROHIBITS) {
+                    self.run_filters(self.state_at(level), derivation);
+                    self.drop_candidates();
                 }
             }
         }
         if self.get(id.level()) >= level {
-            return self.note_source(derivation, Kind::LOCAL, self.source_of(element, level));
+            return self.note_source(derivation, self.source_of(element, level));
         }
         if attribute != Symbol::goal() {
             let condition = self.new_clause(Kind::POSITIVE, id.symbol(), attribute, value);
@@ -146,7 +150,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             })
     }
 
-    fn note_source(&mut self, derivation: Derivation<W>, kind: Kind, source: Derivation<W>) {
+    fn note_source(&mut self, derivation: Derivation<W>, source: Derivation<W>) {
         if source.is_null() {
             return;
         }
@@ -156,31 +160,28 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             generation.max(self.get(derivation.generation())),
         );
         let condition: Clause<W> = self.allocate();
-        self.set(condition.kind(), kind);
+        self.set(condition.kind(), Kind::LOCAL);
         self.set_source(condition, source);
         self.add_unique(derivation.conditions().head(), condition);
     }
 
-    /// Notes the preferences that favoured the operator of `winner` or told against its rivals.
-    fn note_choice(&mut self, derivation: Derivation<W>, winner: Element<W>) {
-        let (id, level) = (self.get(winner.id()), self.get(derivation.level()));
-        let consulted = self.run_filters(self.state_at(level)).consulted;
-        self.drop_candidates();
-        let against = PreferenceKind::REJECT | PreferenceKind::PROHIBIT | PreferenceKind::WORST;
-        let mut elements = self.walk(id.elements());
-        while let Some(element) = elements.next(self) {
-            let mut preferences = self.walk(element.preferences());
+    /// Notes the candidates' preferences of these kinds, as reasons for the choice of operator.
+    pub(crate) fn note_choices(&mut self, derivation: Derivation<W>, kinds: PreferenceKind) {
+        if derivation.is_null() {
+            return;
+        }
+        let mut candidates = self.walk(Globals::<W>::candidates());
+        while let Some(candidate) = candidates.next(self) {
+            let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
             while let Some(preference) = preferences.next(self) {
                 let kind = self.get(preference.kind());
-                let concerns_winner = element == winner
-                    || self.get(preference.referent()) == self.get(winner.value());
-                if self.get(element.attribute()) == Symbol::proposal()
-                    && kind.meets(consulted)
-                    && kind.meets(against) != concerns_winner
+                if kind.meets(kinds)
+                    && (kind == PreferenceKind::PROHIBIT
+                        || self.has(Globals::options(), option::ADD_OSK))
                     && !self.has(preference.flags(), preference_flag::IN_WAVE)
-                    && self.level_of(preference) == level
+                    && self.level_of(preference) == self.get(derivation.level())
                 {
-                    self.note_source(derivation, Kind::CHOICE, self.get(preference.derivation()));
+                    self.note_source(derivation, self.get(preference.derivation()));
                 }
             }
         }

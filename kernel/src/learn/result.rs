@@ -105,12 +105,21 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Backtraces the results of `level`, learns a rule for them, and makes them again with that
     /// rule's support. Returns that firing's derivation, if it is in a substate, and its work.
     fn justify_results(&mut self, level: Level) -> (Derivation<W>, Work) {
+        let mut higher = level;
+        while higher > Level::TOP {
+            higher = higher.above();
+            self.raise(self.state_at(higher).flags(), state_flag::RETURNED_BELOW);
+        }
         let quiescent = self.backtrace(level);
         let mut tested = Tested::NOTHING;
         for ground in self.iter(Globals::<W>::grounds()) {
             if self.get(ground.kind()) == Kind::POSITIVE {
                 self.note_tested(&mut tested, self.operands(ground));
             }
+        }
+        let chunk = quiescent == 0 && self.may_learn(level);
+        if chunk {
+            tested.hide_operator();
         }
         let work = self.work_of(tested, Globals::results(), Token::NULL);
         let mut firing = Firing {
@@ -120,12 +129,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         };
         // Results with no grounds have nothing to stand on, and go with their substate.
         if work.level() >= Level::TOP {
-            let chunk = quiescent == 0 && self.may_learn(level);
-            if chunk || !work.is_o_supported() {
+            // O-support needs no justification, but a substate's dependencies need its match.
+            if chunk || !work.is_o_supported() || work.level() > Level::TOP {
                 firing.instantiation = self.learn_rule(chunk, work);
             }
             if work.level() > Level::TOP {
                 firing.derivation = self.derive_from_grounds(work.level(), quiescent);
+                self.set(firing.derivation.instantiation(), firing.instantiation);
             }
             let mut results = self.walk(Globals::<W>::results());
             while let Some(result) = results.next(self) {
@@ -153,7 +163,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             _ => option::LEARN_IN_MARKED,
         };
         options & wanted != 0
-            && (options & option::BOTTOM_ONLY == 0 || flags & state_flag::LEARNED_BELOW == 0)
+            && (options & option::BOTTOM_ONLY == 0 || flags & state_flag::RETURNED_BELOW == 0)
             && self.iter(Globals::<W>::results()).all(|result| {
                 // A chunk could not find a higher identifier to which no condition leads.
                 let id = Identifier::from_symbol(self.get(result.id()));

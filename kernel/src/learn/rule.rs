@@ -4,11 +4,10 @@
 //! condition, which is negative. Adding a condition's position gives the binding as seen from it.
 
 use crate::clause::OPERANDS;
-use crate::decide::state_flag;
 use crate::fire::{Instantiation, Work};
 use crate::heap::Globals;
 use crate::symbol::DEPTH_STEP;
-use crate::{Agent, Clause, Event, Field, Identifier, Kind, Level, List, Machine, Observation};
+use crate::{Agent, Clause, Event, Field, Identifier, Kind, List, Machine, Observation};
 use crate::{Place, Production, ProductionKind, Symbol, Word};
 
 /// How soon a condition should be matched, least first.
@@ -69,7 +68,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.machine.observe(Observation::Learned(production));
             instantiation = self.claim_instantiation(production, position, work, chunk);
             if chunk {
-                self.note_chunk(production, work.level());
+                self.push(Globals::chunks(), production);
+                self.machine.report(Event::Learn, W::ZERO);
             } else {
                 self.set(production.kind(), ProductionKind::JUSTIFICATION);
                 if instantiation.is_null() {
@@ -79,15 +79,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         self.set(Globals::building_chunk(), false);
         instantiation
-    }
-
-    fn note_chunk(&mut self, chunk: Production<W>, mut level: Level) {
-        self.push(Globals::chunks(), chunk);
-        self.machine.report(Event::Learn, W::ZERO);
-        while level >= Level::TOP {
-            self.raise(self.state_at(level).flags(), state_flag::LEARNED_BELOW);
-            level = level.above();
-        }
     }
 
     /// Adds `(root ^goal <s>)` for each state that the grounds augment.
@@ -209,19 +200,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         chunk: bool,
     ) {
         let symbol = self.get(place);
-        if symbol.as_identifier().is_none() {
-            return;
-        }
-        let this = Symbol::binding(W::ZERO, field);
-        if !self.bind(symbol, field, position) {
-            self.add_test(
-                condition,
-                Kind::EQUAL,
-                this,
-                self.binding_for(symbol, position),
-            );
-        } else if !chunk {
-            self.add_test(condition, Kind::EQUAL, this, symbol);
+        let equal = if symbol.as_identifier().is_none() {
+            // No alpha memory has a value but no attribute.
+            if !self.get(condition.attribute()).is_null() {
+                return;
+            }
+            symbol
+        } else if !self.bind(symbol, field, position) {
+            self.binding_for(symbol, position)
+        } else if chunk {
+            Symbol::NULL
+        } else {
+            symbol
+        };
+        if !equal.is_null() {
+            let this = Symbol::binding(W::ZERO, field);
+            self.add_test(condition, Kind::EQUAL, this, equal);
         }
         self.set_operand(place, Symbol::NULL);
     }

@@ -162,13 +162,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .observe(Observation::Removed(self.triple(element)));
         self.note_output_change(element);
         self.unmatch_element(element);
-        if self.has(element.flags(), flag::DEPENDED_ON) {
+        if self.get(element.attribute()) == Symbol::proposal() {
+            self.proposal_lost(element);
+        } else if self.has(element.flags(), flag::DEPENDED_ON) {
             self.doom_dependents(element);
         }
         self.lower(element.flags(), flag::IN_WORKING_MEMORY | flag::DEPENDED_ON);
-        if self.get(element.attribute()) == Symbol::proposal() {
-            self.proposal_lost(element);
-        }
     }
 
     /// Removes an element with all its preferences.

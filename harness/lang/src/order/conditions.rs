@@ -80,7 +80,8 @@ impl Orderer<'_> {
             .flat_map(Pattern::fields)
             .flat_map(binders)
             .collect();
-        let own_states = states(positives());
+        // Outside negations, Soar drops `state` from an identifier that a condition leads to.
+        let own_states = states(positives().filter(|_| outer.0 > 0));
         let awaited: Vec<_> = conditions.iter().map(|c| awaited(c, &own)).collect();
         let costs = Costs::new(conditions, self.profile);
         let mut pending: Vec<_> = (0..conditions.len()).collect();

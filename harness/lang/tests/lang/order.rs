@@ -36,7 +36,7 @@ use crate::{conditions, last_rule};
 )]
 #[case::one_root_is_enough(
     "(state <top> ^superstate nil) (state <s> ^superstate <top>)",
-    "(state <s> ^superstate <top>) (state <top> ^superstate nil)"
+    "(state <s> ^superstate <top>) (<top> ^superstate nil)"
 )]
 #[case::two_roots(
     "(state <t> ^impasse tie) (state <s> ^superstate nil)",
