@@ -193,14 +193,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// An o-supported reject removes the older preferences for its element, and is then gone.
+    /// An o-supported reject removes the older preferences for its element, and is then gone. As
+    /// a result it has a copy at each level, and those that are i-supported go with it.
     fn reject(&mut self, reject: Preference<W>) {
         let element = self.get(reject.element());
         self.retract(reject);
         self.lower(element.flags(), element_flag::PERSISTENT);
         let mut preferences = self.walk(element.preferences());
         while let Some(preference) = preferences.next(self) {
-            if !self.has(preference.flags(), flag::IN_WAVE) {
+            if !self.has(preference.flags(), flag::IN_WAVE)
+                || self.get(preference.kind()) == PreferenceKind::REJECT
+                    && !self.is_o_supported(preference)
+            {
                 self.discard(preference);
             }
         }
