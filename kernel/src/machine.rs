@@ -16,7 +16,7 @@ pub trait Machine {
     fn store(&mut self, address: Self::Word, word: Self::Word);
 
     /// Reads word number `index` of the record at `record`. Where [`Word::INDEXED`] holds the
-    /// kernel asks this way, so that one check of the address can serve a whole record.
+    /// kernel asks this way, so that finding a record once can serve for all its words.
     #[inline(always)]
     fn load_field(&self, record: Self::Word, index: i16) -> Self::Word {
         self.load(record.offset(2 * index))

@@ -1,7 +1,7 @@
 //! The kernel's machine on the host.
 
 use std::cmp::Ordering;
-use std::ops::Range;
+use std::ops::IndexMut;
 use std::panic::{self, AssertUnwindSafe};
 
 use soarlet_kernel::{Event, Fault, Kind, Machine, Observation, Symbol, Word};
@@ -20,37 +20,27 @@ const HOST_WORDS: usize = 1 << 26;
 /// The lowest address of the host's heap.
 pub(crate) const FLOOR: i64 = -2 * HOST_WORDS as i64;
 
-/// Room for the words of a record beyond the last address.
-const MARGIN: usize = 64;
+/// The most words that the kernel reaches from one address.
+const RECORD_WORDS: usize = 64;
 
 /// A word that the host has a memory of.
 pub(crate) trait HostWord: Word + 'static {
-    /// An array of bytes. Its bound is a constant, and an address needs no shift to index it.
-    type Memory;
+    /// A power of two.
+    const WORDS: usize;
+    /// An array, so that its bound is a constant.
+    type Memory: IndexMut<usize, Output = Self>;
     fn memory() -> Box<Self::Memory>;
-    fn load(memory: &Self::Memory, record: Self, index: i16) -> Self;
-    fn store(memory: &mut Self::Memory, record: Self, index: i16, word: Self);
 }
 
 macro_rules! host_word {
     ($word:ty, $words:expr) => {
         impl HostWord for $word {
-            type Memory = [u8; ($words + MARGIN) * size_of::<Self>()];
+            const WORDS: usize = $words;
+            type Memory = [Self; $words + RECORD_WORDS];
 
             fn memory() -> Box<Self::Memory> {
-                let bytes = vec![0; size_of::<Self::Memory>()];
-                bytes.try_into().expect("the lengths are equal")
-            }
-
-            #[inline(always)]
-            fn load(memory: &Self::Memory, record: Self, index: i16) -> Self {
-                let bytes = &memory[bytes_of(record, index, $words)];
-                Self::from_ne_bytes(bytes.try_into().expect("the range is a word long"))
-            }
-
-            #[inline(always)]
-            fn store(memory: &mut Self::Memory, record: Self, index: i16, word: Self) {
-                memory[bytes_of(record, index, $words)].copy_from_slice(&word.to_ne_bytes());
+                let words = vec![0; $words + RECORD_WORDS];
+                words.try_into().expect("the lengths are equal")
             }
         }
     };
@@ -59,13 +49,16 @@ macro_rules! host_word {
 host_word!(i16, 1 << 14);
 host_word!(i64, HOST_WORDS);
 
-/// Where a word lies in a memory of `words`. Addresses are negative, so null is out of bounds.
+/// Where a word of a record lies in memory. The mask spares a release build its bounds checks,
+/// which would be a fifth of the kernel's instructions.
 #[inline(always)]
-fn bytes_of<W: Word>(record: W, index: i16, words: usize) -> Range<usize> {
-    let distance = (2 * words).wrapping_add_signed(record.into() as isize);
-    assert!(distance < 2 * words, "the kernel left its memory");
-    let start = distance * (size_of::<W>() / 2) + index as usize * size_of::<W>();
-    start..start + size_of::<W>()
+fn position<W: HostWord>(record: W, index: i16) -> usize {
+    let start = record.into() >> 1;
+    debug_assert!(
+        (-(W::WORDS as i64)..0).contains(&start),
+        "the kernel left its memory"
+    );
+    (start as usize & (W::WORDS - 1)) + index as usize
 }
 
 pub(crate) struct Host<W: HostWord> {
@@ -124,12 +117,12 @@ impl<W: HostWord> Machine for Host<W> {
 
     #[inline(always)]
     fn load_field(&self, record: W, index: i16) -> W {
-        W::load(&self.memory, record, index)
+        self.memory[position(record, index)]
     }
 
     #[inline(always)]
     fn store_field(&mut self, record: W, index: i16, word: W) {
-        W::store(&mut self.memory, record, index, word);
+        self.memory[position(record, index)] = word;
     }
 
     fn report(&mut self, event: Event, word: W) {
@@ -184,7 +177,7 @@ impl<W: HostWord> Machine for Onlooker<'_, W> {
     type Word = W;
 
     fn load(&self, address: W) -> W {
-        W::load(self.memory, address, 0)
+        self.memory[position(address, 0)]
     }
 
     fn store(&mut self, _: W, _: W) {

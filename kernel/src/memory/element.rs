@@ -7,7 +7,9 @@
 
 use super::{Identifier, Level, Preference, identifier_flag, preference};
 use crate::heap::{Globals, Link, Table};
-use crate::{Agent, List, Machine, Observation, Stored, Symbol, Token, Word, cycle::signal, rete};
+use crate::{
+    Agent, Alpha, List, Machine, Observation, Stored, Symbol, Token, Word, cycle::signal, rete,
+};
 
 pub(super) const OF_ID: Link = Link::double(0, 8);
 pub(super) const OF_VALUE: Link = Link::double(5, 9);
@@ -35,6 +37,10 @@ record! {
         /// The identifier.
         pub id: Identifier<W> = 3,
         pub(crate) flags: i16 = 4,
+        /// The alpha memory for its attribute, which counts it.
+        pub(crate) attribute_alpha: Alpha<W> = 14,
+        /// The alpha memory for its attribute and value, if that is a constant.
+        pub(crate) value_alpha: Alpha<W> = 15,
     }
     lists {
         /// The tokens of which it is the last element.

@@ -43,13 +43,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Queues the tokens that `element` completes or blocks.
     #[inline(never)]
     pub(crate) fn match_element(&mut self, element: Element<W>) {
-        self.for_each_alpha_key(element, |agent, attribute, value| {
-            agent.activate_alpha(attribute, value, element);
-        });
+        let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
+        self.enter_alpha(element, attribute, Symbol::NULL);
+        if value.as_identifier().is_none() {
+            self.enter_alpha(element, attribute, value);
+        }
         if !self.is_empty(self.get(Globals::wildcard()).successors())
-            && self.get(element.attribute()) != Symbol::proposal()
+            && attribute != Symbol::proposal()
         {
-            self.activate_alpha(Symbol::NULL, Symbol::NULL, element);
+            self.enter_alpha(element, Symbol::NULL, Symbol::NULL);
         }
     }
 
@@ -64,30 +66,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         if W::INDEXED {
-            self.for_each_alpha_key(element, |agent, attribute, value| {
-                let alpha = agent.find_alpha(attribute, value);
-                if agent.add(alpha.elements(), -1) {
-                    agent.alpha_emptied(alpha);
-                }
-                agent.release_alpha(alpha);
-            });
+            self.leave_alpha(self.get(element.attribute_alpha()));
+            if self.get(element.value()).as_identifier().is_none() {
+                self.leave_alpha(self.get(element.value_alpha()));
+            }
         }
     }
 
-    #[inline(always)]
-    fn for_each_alpha_key(
-        &mut self,
-        element: Element<W>,
-        mut visit: impl FnMut(&mut Self, Symbol<W>, Symbol<W>),
-    ) {
-        let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
-        visit(self, attribute, Symbol::NULL);
-        if value.as_identifier().is_none() {
-            visit(self, attribute, value);
-        }
-    }
-
-    fn activate_alpha(&mut self, attribute: Symbol<W>, value: Symbol<W>, element: Element<W>) {
+    fn enter_alpha(&mut self, element: Element<W>, attribute: Symbol<W>, value: Symbol<W>) {
         // A join that is built later must know whether its alpha memory is empty.
         let alpha = if W::INDEXED && !attribute.is_null() {
             let alpha = self.hold_alpha(attribute, value);
@@ -95,6 +81,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 self.alpha_filled(alpha);
             }
             self.add(alpha.elements(), 1);
+            match value.is_null() {
+                true => self.set(element.attribute_alpha(), alpha),
+                false => self.set(element.value_alpha(), alpha),
+            }
             alpha
         } else {
             self.find_alpha(attribute, value)
@@ -108,6 +98,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     #[inline(always)]
+    fn leave_alpha(&mut self, alpha: Alpha<W>) {
+        if self.add(alpha.elements(), -1) {
+            self.alpha_emptied(alpha);
+        }
+        self.release_alpha(alpha);
+    }
+
+    #[inline(always)]
     fn find_alpha(&self, attribute: Symbol<W>, value: Symbol<W>) -> Alpha<W> {
         self.iter(bucket(attribute, value))
             .find(|alpha| {
@@ -116,6 +114,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .unwrap_or(Alpha::NULL)
     }
 
+    #[inline]
     pub(super) fn hold_alpha(&mut self, attribute: Symbol<W>, value: Symbol<W>) -> Alpha<W> {
         let mut alpha = self.find_alpha(attribute, value);
         if alpha.is_null() {
@@ -131,7 +130,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn release_alpha(&mut self, alpha: Alpha<W>) {
         if self.add(alpha.uses(), -1) {
             let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
-            self.remove(bucket(attribute, value), alpha);
+            self.take(bucket(attribute, value), alpha);
             self.free(alpha);
         }
     }

@@ -1,0 +1,65 @@
+//! The brick's heap: it does not leak, and running out of it is always a named fault.
+
+use std::collections::HashSet;
+
+use rstest::rstest;
+use soarlet_agent::{Configuration, End, Fault};
+
+use crate::support::{BRICK, Scenario};
+
+/// Every record takes one cell, so heaps that differ by less behave alike.
+const CELL_BYTES: usize = 16;
+
+#[rstest]
+fn a_million_decisions_leak_nothing(#[values("sorter", "sorter-learn")] name: &str) {
+    let scenario = Scenario::load(format!("scenarios/baseline/{name}.toml"));
+    let mut agent = scenario.start(BRICK).unwrap();
+    let mut warm = 0;
+    for number in 1..=1_000_000 {
+        scenario.feed((number - 1) % scenario.decisions + 1, &mut agent);
+        assert_eq!(agent.decide().end, None);
+        agent.take_commands();
+        if number == 2_000 {
+            warm = agent.image().unwrap().words.len();
+        }
+    }
+    // An image reaches down to the lowest cell that was ever in use.
+    assert_eq!(agent.image().unwrap().words.len(), warm);
+}
+
+#[rstest]
+fn every_heap_size_gives_a_fault_or_the_right_trace(
+    #[values("baseline/sorter-learn", "examples/water-jug/water-jug")] name: &str,
+) {
+    let mut scenario = Scenario::load(format!("scenarios/{name}.toml"));
+    scenario.options.learn = Some(true);
+    let roomy = scenario.run(BRICK).unwrap();
+    let enough = roomy.agent.image().unwrap().start;
+    let mut faults = HashSet::new();
+    for floor in (enough..=0xf000).step_by(CELL_BYTES) {
+        let Ok(run) = scenario.run(Configuration::Brick { floor }) else {
+            continue;
+        };
+        let Some(End::Fault(fault)) = run.end else {
+            assert_eq!((floor, &run.trace), (enough, &roomy.trace));
+            continue;
+        };
+        faults.insert(fault as u8);
+        // The rows of the last decision are those that came before the fault.
+        let mut rest = roomy.trace.lines();
+        assert!(
+            run.trace.lines().all(|row| rest.any(|other| other == row)),
+            "{floor:#x}"
+        );
+        assert!(
+            roomy.agent.chunks().starts_with(&run.agent.chunks()),
+            "{floor:#x}"
+        );
+    }
+    assert!(faults.remove(&(Fault::OutOfMemory as u8)));
+    let learns = !roomy.agent.chunks().is_empty();
+    assert_eq!(
+        faults.into_iter().collect::<Vec<_>>() == [Fault::NoRoomForChunk as u8],
+        learns
+    );
+}
