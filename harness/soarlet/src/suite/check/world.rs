@@ -7,6 +7,9 @@ use crate::Error;
 use crate::targets::{Native, Target, TargetName};
 use crate::world::Drive;
 
+/// A brick makes hundreds of decisions a second, and they are slow to replay through a link.
+const MOST_REPLAYED: u64 = 1000;
+
 /// The drives of one scenario so far.
 pub(super) struct Drives {
     native: Drive,
@@ -22,22 +25,28 @@ impl Drives {
     /// what the brick's sees. Firmware is compared with the host on the same inputs instead.
     pub fn check(&mut self, check: &Check, target: &dyn Target) -> Result<Case, Error> {
         let (name, unrecorded) = (target.name(), &mut Vec::new());
-        let run = match name {
+        let (run, scenario) = match name {
             TargetName::Native => {
                 let scenario = &self.native.replay;
                 return Check { scenario, ..*check }.judge(target, check.native, unrecorded);
             }
-            TargetName::Rcx => Run::new(target, check.scenario)?,
-            TargetName::CortexM0 => Run::new(target, &self.latest().replay)?,
+            TargetName::Rcx => {
+                let run = Run::new(target, check.scenario)?;
+                self.rcx.clone_from(&run.outcome.drive);
+                (run, self.latest().replay.clone())
+            }
+            TargetName::CortexM0 => {
+                let mut replay = self.latest().replay.clone();
+                replay.decisions = replay.decisions.min(MOST_REPLAYED);
+                (Run::new(target, &replay)?, replay)
+            }
             TargetName::Serial => return Ok(Case::not_run(name, "its world is simulated")),
         };
-        self.rcx = run.outcome.drive.clone().or(self.rcx.take());
-        let scenario = &self.latest().replay;
         let on_replay = Check {
-            scenario,
+            scenario: &scenario,
             baseline: None,
             expected: &[],
-            native: &Run::new(&Native, scenario)?,
+            native: &Run::new(&Native, &scenario)?,
             ..*check
         };
         on_replay.judge(target, &run, unrecorded)
