@@ -19,8 +19,10 @@ use crate::{Condition, Pattern, Term, Test, Variable};
 enum Effect {
     /// The selected operator and its name. Application rules share them, and rest behind them.
     Selects,
-    /// Passes or stops each match: a known value, or a negation.
+    /// Stops each match that lacks a known value.
     Filters,
+    /// Stops fewer, as a rule, and keeps a witness for each that it stops.
+    Denies,
     /// Binds a single value and tests it.
     Narrows,
     /// Binds a value, out of this many.
@@ -104,7 +106,7 @@ impl<'a> Costs<'a> {
     pub fn of(&self, index: usize, bindings: &Bindings) -> Cost<'_> {
         let (effect, pattern) = match &self.conditions[index] {
             Condition::Positive(pattern) => (self.effect(pattern, bindings), Some(pattern)),
-            Condition::Negative(pattern) => (Effect::Filters, Some(pattern)),
+            Condition::Negative(pattern) => (Effect::Denies, Some(pattern)),
             Condition::NegatedConjunction(_) => (Effect::Narrows, None),
         };
         let attribute = pattern.and_then(Pattern::attribute_name);
