@@ -1,6 +1,7 @@
 //! Tests of the kernel, through the agents that this crate compiles.
 
 mod limits;
+mod long_runs;
 mod memory;
 mod naive;
 mod recorded;
