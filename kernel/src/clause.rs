@@ -121,6 +121,12 @@ impl<W: Word> Clause<W> {
     pub(crate) fn operand(self, number: i16) -> Place<W, Symbol<W>> {
         Place::at(self.0, 2 + number)
     }
+
+    /// The identifier and the value. An array of them would take stack at each level of nesting.
+    #[inline(always)]
+    pub(crate) fn sides(self) -> impl Iterator<Item = Place<W, Symbol<W>>> {
+        (0..2).map(move |side| self.operand(2 * side))
+    }
 }
 
 pub(crate) const OPERANDS: core::ops::Range<i16> = 0..4;
@@ -189,12 +195,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.set_operand(copy.operand(number), self.get(original.operand(number)));
         }
         self.set_source(copy, self.get(original.source()));
-        self.copy_clauses(original.inner(), copy.inner());
+        self.copy_clauses(original.inner().head(), copy.inner().head());
         copy
     }
 
-    pub(crate) fn copy_clauses(&mut self, from: List<W, Clause<W>>, mut to: List<W, Clause<W>>) {
-        let mut originals = self.walk(from);
+    pub(crate) fn copy_clauses(&mut self, from: Place<W, Clause<W>>, to: Place<W, Clause<W>>) {
+        let (mut originals, mut to) = (self.walk(Self::clauses_at(from)), Self::clauses_at(to));
         while let Some(original) = originals.next(self) {
             let copy = self.copy_clause(original);
             self.push(to, copy);

@@ -55,7 +55,7 @@ pub fn compile(
         .status()?;
     if !status.success() {
         return Err(format!(
-            "cannot compile {package} for {target}; it needs `rustup component add rust-src`"
+            "cannot compile {package} for {target}; if `core` is missing, run `rustup component add rust-src`"
         )
         .into());
     }

@@ -18,10 +18,11 @@ pub const FIRMWARE: Tuning = Tuning {
     ],
     // Those that take the most cycles for their bytes.
     on_chip: &[
-        "new_token",
+        "join_from_left",
         "find_element",
         "evaluate_variable",
-        "search_and_remove",
+        "show",
+        "state_at",
     ],
     recursion: &[
         // The kernel can wait for the link, and an untethered agent runs while the link waits.

@@ -223,7 +223,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Replaces each binding that reaches out of a negation with its value. `inside` is how far
     /// into the negation `clause` lies, as a difference of bindings.
     fn instantiate(&mut self, clause: Clause<W>, mut inside: W, token: Token<W>) {
-        for place in [clause.id(), clause.value()] {
+        for place in clause.sides() {
             let operand = self.get(place);
             let outer = Symbol(operand.0.minus(inside));
             if operand.is_variable() && outer.0 >= DEPTH_STEP.into() {

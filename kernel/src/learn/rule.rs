@@ -229,7 +229,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// not bind, or in a chunk a test against such an identifier.
     fn variablize_negation(&mut self, clause: Clause<W>, mut position: W, chunk: bool) -> bool {
         let conjunction = self.get(clause.kind()) == Kind::CONJUNCTION;
-        for place in [clause.id(), clause.value()] {
+        for place in clause.sides() {
             let operand = self.get(place);
             if self.is_bound(operand) {
                 self.set_operand(place, self.binding_for(operand, position));
@@ -300,14 +300,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .filter(|new| self.get(new.production()) == production)
         {
             let on_grounds = self.iter(Globals::<W>::grounds()).all(|ground| {
-                [ground.attribute(), ground.value()]
-                    .into_iter()
-                    .all(|place| {
-                        let symbol = self.get(place);
-                        !self.is_bound(symbol)
-                            || self.bound(self.binding_for(symbol, position), instantiation.token())
-                                == symbol
-                    })
+                // The attribute and the value.
+                (1..3).all(|number| {
+                    let symbol = self.get(ground.operand(number));
+                    !self.is_bound(symbol)
+                        || self.bound(self.binding_for(symbol, position), instantiation.token())
+                            == symbol
+                })
             });
             if on_grounds && own.is_null() {
                 own = instantiation;

@@ -154,7 +154,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         } else {
             self.new_clause(Kind::CONJUNCTION, Symbol::NULL, Symbol::NULL, Symbol::NULL)
         };
-        self.copy_clauses(node.clauses(), negation.inner());
+        self.copy_clauses(node.clauses().head(), negation.inner().head());
         negation
     }
 }

@@ -157,6 +157,11 @@ pub fn operations(a: u32, b: u32) -> u32 {
         Operation::Keep,
     ];
     let mut sum = Sum(a);
-    operate(all[(a ^ b) as usize % 4], (a as u16).checked_sub(3), b as u16, &mut sum);
+    operate(
+        all[(a ^ b) as usize % 4],
+        (a as u16).checked_sub(3),
+        b as u16,
+        &mut sum,
+    );
     sum.0
 }
