@@ -67,10 +67,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// The propose or the apply phase: waves until nothing is left to fire, or until a decision
     /// is taken back. Returns false on a halt.
     fn elaborate(&mut self, applying: bool) -> bool {
-        let mut previous = Work::NONE;
+        let (mut previous, mut interrupted) = (Work::NONE, Work::NONE);
         let mut waves_left = self.get(Globals::max_elaborations());
         while !self.has(Globals::signals(), signal::HALTED) {
             let work = self.next_work(applying);
+            if work.level() < previous.level() {
+                interrupted = previous;
+            } else if work.level() > previous.level() && work.applies_after(interrupted) {
+                // A higher state broke in before these elaborations were seen to have settled.
+                previous = interrupted;
+            }
             if !self.check_between(previous, work) || work == Work::NONE {
                 return true;
             }

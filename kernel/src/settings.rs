@@ -76,7 +76,7 @@ impl Settings {
             ),
             (self.bottom_only, option::BOTTOM_ONLY),
             (self.add_osk, option::ADD_OSK),
-            (self.prohibits, option::PROHIBITS),
+            (self.prohibits && !self.add_osk, option::PROHIBITS),
             (self.wait_snc, option::WAIT_SNC),
             (self.selection == Selection::First, option::SELECT_FIRST),
             (self.selection == Selection::Last, option::SELECT_LAST),

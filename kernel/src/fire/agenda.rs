@@ -48,6 +48,12 @@ impl Work {
         Level::in_word(self.0)
     }
 
+    /// Whether this is the o-supported work of the state that has the i-supported `elaborations`.
+    #[inline(always)]
+    pub fn applies_after(self, elaborations: Self) -> bool {
+        self.0 == elaborations.0 + status::O_SUPPORTED
+    }
+
     /// Whether the two differ in level at most.
     #[inline(always)]
     fn is_like(self, other: Self) -> bool {

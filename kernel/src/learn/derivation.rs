@@ -109,6 +109,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let level = self.get(derivation.level());
         let mut id = self.get(element.id());
         let (mut attribute, value) = (self.get(element.attribute()), self.get(element.value()));
+        let mut reasons = option::PROHIBITS;
         if self.get(id.level()) >= level && self.is_given(element) {
             if attribute == Symbol::quiescence() {
                 return self.raise(derivation.flags(), flag::QUIESCENT);
@@ -116,14 +117,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 id = self.get(self.state_at(level.above()).id());
                 attribute = Symbol::proposal();
             } else if attribute == Symbol::operator() {
-                element = self.find_element(id, Symbol::proposal(), value, false);
-                if self.has(Globals::options(), option::ADD_OSK | option::PROHIBITS) {
-                    self.run_filters(self.state_at(level), derivation);
-                    self.drop_candidates();
-                }
+                attribute = Symbol::proposal();
+                element = self.find_element(id, attribute, value, false);
+                reasons |= option::ADD_OSK;
             }
         }
         if self.get(id.level()) >= level {
+            if attribute == Symbol::proposal() && self.has(Globals::options(), reasons) {
+                self.run_filters(self.state_at(level), derivation);
+                self.drop_candidates();
+            }
             return self.note_source(derivation, self.source_of(element, level));
         }
         if attribute != Symbol::goal() {
