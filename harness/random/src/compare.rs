@@ -1,0 +1,157 @@
+//! Holds the native kernel to Soar 9.6.5, one case at a time.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use soarlet::Scenario;
+use soarlet::targets::{Native, RunOptions};
+use tempfile::TempDir;
+
+use crate::soar::{Oddity, Reply, Soar};
+use crate::{Case, Failure, Run, first_difference, run};
+
+/// Shuffles that a difference must survive before it counts.
+const SHUFFLES: u32 = 12;
+
+/// How a case came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// The traces are the same.
+    Agrees,
+    /// The traces differ, and Soar's is a fair standard.
+    Differs,
+    /// Soar's trace changes with the seed, or with the order of rules, conditions or actions.
+    DependsOnOrder,
+    /// The traces differ only after Soar has left classic chunking.
+    After(Oddity),
+    /// A phase did not settle in Soar.
+    Runaway,
+    /// Soar crashed, or took too long or too much memory.
+    SoarDied,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Agrees => "agree",
+            Self::Differs => "differ",
+            Self::DependsOnOrder => "discarded: Soar's trace depends on order or seed",
+            Self::After(Oddity::Duplicate) => "discarded: agree until Soar drops a duplicate chunk",
+            Self::After(Oddity::Repaired) => "discarded: agree until Soar repairs a learned rule",
+            Self::After(Oddity::Replaced) => "discarded: agree until Soar replaces a justification",
+            Self::Runaway => "discarded: a phase did not settle in Soar",
+            Self::SoarDied => "discarded: Soar crashed or hung",
+        })
+    }
+}
+
+/// Soar, and a folder for the cases that it is given.
+pub struct Judge {
+    soar: Soar,
+    folder: TempDir,
+}
+
+impl Judge {
+    /// Starts Soar, which needs `python3` with `soar-sml`.
+    pub fn start() -> Result<Self, Failure> {
+        Ok(Self {
+            soar: Soar::start()?,
+            folder: tempfile::tempdir()?,
+        })
+    }
+
+    /// Runs a case on `native`.
+    pub fn native(&self, case: &Case) -> Result<Run, Failure> {
+        let path = case.write(self.folder.path(), "native")?;
+        run(&Native, &Scenario::load(&path)?, RunOptions::default())
+    }
+
+    /// Compares Soar's trace of a case with `trace`, the native one.
+    pub fn judge(&mut self, case: &Case, trace: &str) -> Result<Verdict, Failure> {
+        self.verdict(case, trace, SHUFFLES)
+    }
+
+    fn verdict(&mut self, case: &Case, trace: &str, shuffles: u32) -> Result<Verdict, Failure> {
+        let decisions = match self.ask(case)? {
+            Reply::Trace(expected, _) => first_difference(&expected, trace),
+            Reply::Runaway => return Ok(Verdict::Runaway),
+            Reply::Died => return Ok(Verdict::SoarDied),
+        };
+        let Some(decisions) = decisions else {
+            return Ok(Verdict::Agrees);
+        };
+        // What Soar does after the first difference excuses nothing.
+        let case = Case {
+            decisions,
+            ..case.clone()
+        };
+        let reply = self.ask(&case)?;
+        if let Reply::Trace(_, Some(oddity)) = reply {
+            return Ok(Verdict::After(oddity));
+        }
+        for seed in 1..=shuffles {
+            if self.ask(&case.shuffled(seed))? != reply {
+                return Ok(Verdict::DependsOnOrder);
+            }
+        }
+        Ok(Verdict::Differs)
+    }
+
+    /// Whether the verdict on a case is [`Verdict::Differs`], going by a single shuffle.
+    pub fn differs(&mut self, case: &Case) -> Result<bool, Failure> {
+        Ok(self.verdict(case, &self.native(case)?.trace, 1)? == Verdict::Differs)
+    }
+
+    /// Writes a case as `NAME.soar` and `NAME.toml`, and Soar's trace of it as `NAME.csv`.
+    pub fn keep(&mut self, case: &Case, folder: &Path, name: &str) -> Result<PathBuf, Failure> {
+        let path = case.write(folder, name)?;
+        if let Reply::Trace(trace, _) = self.soar.run(&path)? {
+            fs::write(path.with_extension("csv"), trace)?;
+        }
+        Ok(path)
+    }
+
+    fn ask(&mut self, case: &Case) -> Result<Reply, Failure> {
+        Ok(self.soar.run(&case.write(self.folder.path(), "soar")?)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+    use crate::case::{Condition, Rule};
+
+    #[rstest]
+    #[case("", "(write hello)", Verdict::Agrees)]
+    #[case::soar_drops_a_second_equality(
+        "^type { state other }",
+        "(write hello)",
+        Verdict::Differs
+    )]
+    #[case(
+        "",
+        "(<s> ^operator <a> + = , <b> + =) (<a> ^name a) (<b> ^name b) (write <a>)",
+        Verdict::DependsOnOrder
+    )]
+    #[case("-^flag", "(<s> ^flag on)", Verdict::Runaway)]
+    fn verdicts(#[case] tests: &str, #[case] action: &str, #[case] expected: Verdict) {
+        let rule = Rule {
+            name: "only".to_owned(),
+            conditions: vec![Condition::Clause(format!(
+                "(state <s> ^superstate nil {tests})"
+            ))],
+            actions: vec![action.to_owned()],
+            flag: None,
+        };
+        let case = Case {
+            rules: vec![rule],
+            decisions: 1,
+            ..Case::default()
+        };
+        let mut judge = Judge::start().unwrap();
+        let trace = judge.native(&case).unwrap().trace;
+        assert_eq!(judge.judge(&case, &trace).unwrap(), expected);
+    }
+}

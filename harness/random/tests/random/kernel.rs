@@ -1,0 +1,134 @@
+//! Brief runs of random agents.
+
+use rstest::rstest;
+use soarlet::firmware::Firmwares;
+use soarlet::targets::{self, Native, RunOptions, Target, TargetName};
+use soarlet_random::{Case, Family, Judge, Run, Verdict, decision_of, generate, run};
+
+use crate::scenario;
+
+/// The host with the brick's 16-bit words, and all the heap that they can address.
+const TWIN: RunOptions = RunOptions {
+    measure: true,
+    deep: false,
+    match_work: false,
+    chunks: false,
+    heap_bytes: Some(28_000),
+};
+
+fn native(case: &Case) -> Run {
+    run(&Native, &scenario(case), RunOptions::default()).unwrap()
+}
+
+/// Checks the first so many agents, of which `check` must be able to judge at least half.
+fn check_agents(family: Family, agents: u64, mut check: impl FnMut(&Case) -> Option<bool>) {
+    let verdicts = (0..agents).filter_map(|seed| Some((seed, check(&generate(family, seed))?)));
+    let verdicts = Vec::from_iter(verdicts);
+    let failed = Vec::from_iter(verdicts.iter().filter(|(_, held)| !held));
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
+    assert!(
+        verdicts.len() as u64 >= agents / 2,
+        "only {} were judged",
+        verdicts.len()
+    );
+}
+
+/// Whether a run with 16-bit words is the same as the host's, unless it meets a limit.
+fn matches_the_host(target: &dyn Target, options: RunOptions, case: &Case) -> Option<bool> {
+    let narrow = run(target, &scenario(case), options).unwrap();
+    let wide = native(case);
+    match narrow.failure {
+        Some(failure) if failure.starts_with("fault") => {
+            (!wide.trace.starts_with(&narrow.trace)).then_some(false)
+        }
+        failure => {
+            Some(failure.is_none() && narrow.trace == wide.trace && narrow.chunks == wide.chunks)
+        }
+    }
+}
+
+#[rstest]
+fn the_brick_agrees_with_the_host(
+    #[values(Family::Flat, Family::Substates, Family::Chunking)] family: Family,
+) {
+    let rcx = targets::open(TargetName::Rcx, &Firmwares::default()).unwrap();
+    check_agents(family, 12, |case| {
+        matches_the_host(&*rcx, RunOptions::default(), case)
+    });
+}
+
+#[rstest]
+fn both_widths_of_word_agree(
+    #[values(Family::Flat, Family::Substates, Family::Chunking)] family: Family,
+) {
+    check_agents(family, 60, |case| matches_the_host(&Native, TWIN, case));
+}
+
+#[rstest]
+fn soar_agrees_with_the_host(
+    #[values(Family::Flat, Family::Substates, Family::Chunking)] family: Family,
+) {
+    let mut judge = Judge::start().unwrap();
+    check_agents(family, 20, |case| {
+        match judge.judge(case, &native(case).trace).unwrap() {
+            Verdict::Agrees => Some(true),
+            Verdict::Differs => Some(false),
+            _ => None,
+        }
+    });
+}
+
+#[rstest]
+fn the_heap_is_flat_once_nothing_more_is_learned(
+    #[values(Family::Flat, Family::Substates, Family::Chunking)] family: Family,
+) {
+    const PASSES: u32 = 5;
+    check_agents(family, 40, |case| {
+        let run = run(&Native, &scenario(&case.repeated(PASSES)), TWIN).unwrap();
+        let after = |pass: u32| run.heap_bytes.get((pass * case.decisions - 1) as usize);
+        let last_pass = rows_from(&run.trace, (PASSES - 1) * case.decisions);
+        if last_pass.iter().any(|(_, row)| row.starts_with("learn")) {
+            return None;
+        }
+        Some(after(PASSES)? == after(PASSES - 1)?)
+    });
+}
+
+/// Up to the next chunk, an agent that loads its chunks does as one that has learned them.
+#[test]
+fn chunks_have_the_same_effect_when_loaded() {
+    check_agents(Family::Chunking, 60, |case| {
+        let first = native(case);
+        if first.failure.is_some() || first.chunks.is_empty() || first.trace.contains(",halt,") {
+            return None;
+        }
+        let (twice, loaded) = (
+            native(&case.repeated(2)),
+            native(&case.with_chunks(first.chunks)),
+        );
+        let mut runs = [
+            rows_from(&twice.trace, case.decisions),
+            rows_from(&loaded.trace, 0),
+        ];
+        let learning = runs
+            .iter()
+            .flatten()
+            .filter(|(_, row)| row.starts_with("learn"));
+        let end = learning
+            .map(|&(decision, _)| decision)
+            .min()
+            .unwrap_or(u32::MAX);
+        runs.iter_mut()
+            .for_each(|rows| rows.retain(|&(decision, _)| decision < end));
+        Some(runs[0] == runs[1])
+    });
+}
+
+/// The rows after decision `start`, each with its decision counted from there.
+fn rows_from(trace: &str, start: u32) -> Vec<(u32, &str)> {
+    let rows = trace.lines().filter_map(|row| {
+        let decision = decision_of(row).filter(|&decision| decision > start)?;
+        Some((decision - start, row.split_once(',')?.1))
+    });
+    rows.collect()
+}
