@@ -81,6 +81,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         let cell = frontier.offset(-2 * W::CELL_WORDS);
         self.set(Globals::frontier(), Count(cell));
+        // Words that are left unset count in the checksum, so they must not come from raw memory.
+        self.machine.clear(cell);
         cell
     }
 
