@@ -26,6 +26,9 @@ struct Arguments {
     /// Where to write them, each with Soar's trace
     #[arg(long, default_value = "target/random")]
     out: PathBuf,
+    /// Write every agent there too, as it was generated
+    #[arg(long)]
+    write: bool,
 }
 
 /// What a trace can show, and the text by which it does.
@@ -85,6 +88,10 @@ fn run(arguments: &Arguments) -> Result<usize, Failure> {
         let seed = arguments.seed.wrapping_add(index);
         let case = generate(family, seed);
         let group = family.to_string();
+        if arguments.write {
+            fs::create_dir_all(&arguments.out)?;
+            case.write(&arguments.out, &format!("{group}-{seed}-whole"))?;
+        }
         let chunks = examine(&mut judge, &case, (&group, seed), arguments, &mut tally)?;
         if !chunks.is_empty() {
             let mut reloaded = case.with_chunks(chunks);

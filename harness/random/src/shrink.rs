@@ -103,7 +103,23 @@ fn smaller_rules(rule: &Rule) -> Vec<Rule> {
         flag: None,
         ..rule.clone()
     });
-    actions.chain(conditions).chain(flag).collect()
+    let smaller = actions.chain(conditions).chain(flag);
+    smaller.filter(binds_its_values).collect()
+}
+
+/// A value that lost its condition would become a new identifier, whatever its attribute's type.
+fn binds_its_values(rule: &Rule) -> bool {
+    let actions = rule.actions.concat();
+    let mut numbers = actions
+        .split("<v")
+        .skip(1)
+        .filter_map(|rest| rest.split_once('>'));
+    numbers.all(|(number, _)| {
+        let variable = format!("<v{number}>");
+        let binds =
+            |c: &Condition| matches!(c, Condition::Clause(text) if text.contains(&variable));
+        rule.conditions.iter().any(binds)
+    })
 }
 
 fn smaller_scopes(scope: &[Condition]) -> Vec<Vec<Condition>> {

@@ -20,31 +20,33 @@ fn native(case: &Case) -> Run {
     run(&Native, &scenario(case), RunOptions::default()).unwrap()
 }
 
-/// Checks the first so many agents, of which `check` must be able to judge at least half.
-fn check_agents(family: Family, agents: u64, mut check: impl FnMut(&Case) -> Option<bool>) {
-    let verdicts = (0..agents).filter_map(|seed| Some((seed, check(&generate(family, seed))?)));
-    let verdicts = Vec::from_iter(verdicts);
-    let failed = Vec::from_iter(verdicts.iter().filter(|(_, held)| !held));
-    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
-    assert!(
-        verdicts.len() as u64 >= agents / 2,
-        "only {} were judged",
-        verdicts.len()
-    );
+/// Checks the first so many agents. `check` panics on a wrong one, and gives `None` for one that
+/// it cannot judge, which at most half may be.
+fn check_agents(family: Family, agents: u64, mut check: impl FnMut(&Case) -> Option<()>) {
+    let judged = (0..agents).filter_map(|seed| {
+        println!("seed {seed}");
+        check(&generate(family, seed))
+    });
+    let judged = judged.count() as u64;
+    assert!(judged >= agents / 2, "only {judged} were judged");
 }
 
-/// Whether a run with 16-bit words is the same as the host's, unless it meets a limit.
-fn matches_the_host(target: &dyn Target, options: RunOptions, case: &Case) -> Option<bool> {
+/// A run with 16-bit words is the same as the host's, until it meets a limit.
+fn check_against_host(target: &dyn Target, options: RunOptions, case: &Case) -> Option<()> {
     let narrow = run(target, &scenario(case), options).unwrap();
     let wide = native(case);
-    match narrow.failure {
-        Some(failure) if failure.starts_with("fault") => {
-            (!wide.trace.starts_with(&narrow.trace)).then_some(false)
-        }
-        failure => {
-            Some(failure.is_none() && narrow.trace == wide.trace && narrow.chunks == wide.chunks)
-        }
+    if narrow
+        .failure
+        .as_ref()
+        .is_some_and(|failure| failure.starts_with("fault"))
+    {
+        assert!(wide.trace.starts_with(&narrow.trace));
+        return None;
     }
+    assert_eq!(narrow.failure, None);
+    assert_eq!(narrow.trace, wide.trace);
+    assert_eq!(narrow.chunks, wide.chunks);
+    Some(())
 }
 
 #[rstest]
@@ -53,7 +55,7 @@ fn the_brick_agrees_with_the_host(
 ) {
     let rcx = targets::open(TargetName::Rcx, &Firmwares::default()).unwrap();
     check_agents(family, 12, |case| {
-        matches_the_host(&*rcx, RunOptions::default(), case)
+        check_against_host(&*rcx, RunOptions::default(), case)
     });
 }
 
@@ -61,7 +63,7 @@ fn the_brick_agrees_with_the_host(
 fn both_widths_of_word_agree(
     #[values(Family::Flat, Family::Substates, Family::Chunking)] family: Family,
 ) {
-    check_agents(family, 60, |case| matches_the_host(&Native, TWIN, case));
+    check_agents(family, 60, |case| check_against_host(&Native, TWIN, case));
 }
 
 #[rstest]
@@ -70,11 +72,9 @@ fn soar_agrees_with_the_host(
 ) {
     let mut judge = Judge::start().unwrap();
     check_agents(family, 20, |case| {
-        match judge.judge(case, &native(case).trace).unwrap() {
-            Verdict::Agrees => Some(true),
-            Verdict::Differs => Some(false),
-            _ => None,
-        }
+        let verdict = judge.judge(case, &native(case).trace).unwrap();
+        assert_ne!(verdict, Verdict::Differs);
+        (verdict == Verdict::Agrees).then_some(())
     });
 }
 
@@ -90,7 +90,8 @@ fn the_heap_is_flat_once_nothing_more_is_learned(
         if last_pass.iter().any(|(_, row)| row.starts_with("learn")) {
             return None;
         }
-        Some(after(PASSES)? == after(PASSES - 1)?)
+        assert_eq!(after(PASSES)?, after(PASSES - 1)?);
+        Some(())
     });
 }
 
@@ -118,9 +119,13 @@ fn chunks_have_the_same_effect_when_loaded() {
             .map(|&(decision, _)| decision)
             .min()
             .unwrap_or(u32::MAX);
-        runs.iter_mut()
-            .for_each(|rows| rows.retain(|&(decision, _)| decision < end));
-        Some(runs[0] == runs[1])
+        // The first output rows are changes from what the earlier pass left.
+        let is_change = |row: &str| row.starts_with("output") || row.starts_with("retract");
+        for rows in &mut runs {
+            rows.retain(|&(decision, row)| decision < end && !(decision == 1 && is_change(row)));
+        }
+        assert_eq!(runs[0], runs[1]);
+        Some(())
     });
 }
 
