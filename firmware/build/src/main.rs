@@ -21,7 +21,7 @@ fn commit(board: &str, elf: &[u8], only_check: bool) -> Result<(), Error> {
     match fs::read(root().join(&path)) {
         Ok(committed) if committed == elf => Ok(()),
         _ if only_check => {
-            Err(format!("{path} differs from a new build: run `cargo firmware`").into())
+            Err(format!("{path} differs from a new build, by its sources or by the version of rustc: run `cargo firmware`").into())
         }
         _ => Ok(fs::write(root().join(&path), elf)?),
     }
