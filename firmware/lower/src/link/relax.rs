@@ -86,7 +86,7 @@ impl<'a> Placed<'a> {
     fn destination(&self, index: usize, form: Form) -> Option<usize> {
         match form {
             Form::Via(other) if self.forms[other] == Form::Long => {
-                Some(self.offsets[other + 1] - 4)
+                Some(self.offsets[other] + self.size_of(other) - 4)
             }
             Form::Via(other) => Some(self.offsets[other]),
             _ => self.targets[index].map(|target| self.offsets[target]),
