@@ -6,6 +6,11 @@ use soarlet_tower::Kind;
 use std::io;
 use std::time::Duration;
 
+/// The RAM from 8000 up to the ROM's own variables.
+const LOADER_ROOM: usize = 0xee5e - 0x8000;
+/// A real brick's heap holds what the last agent left, so an emulated one must not start as zeros.
+const LEFTOVER: u8 = 0xa5;
+
 /// An emulated tower with its brick.
 pub struct RcxPort {
     tower: Tower,
@@ -18,7 +23,9 @@ impl RcxPort {
     /// A serial tower, and a brick that has just been given `firmware`.
     pub fn boot(firmware: &Firmware) -> Result<Self, Error> {
         let image = firmware.image();
-        let mut brick = Brick::boot(image.bytes()).map_err(|e| Error::Firmware(e.to_string()))?;
+        let mut memory = image.bytes().to_vec();
+        memory.resize(LOADER_ROOM, LEFTOVER);
+        let mut brick = Brick::boot(&memory).map_err(|e| Error::Firmware(e.to_string()))?;
         brick.cpu_mut().pc = image.entry();
         brick.set_symbols(firmware.functions());
         let mut port = Self::serial(brick);
