@@ -208,6 +208,9 @@ proptest! {
         written in scope(2),
         memory in prop::collection::btree_set([0..VALUES, 0..2, 0..VALUES], 4..14),
     ) {
+        // Outside negations, `state` is dropped where a condition leads to the identifier.
+        let leads_to_state = |w: &Written| matches!(w, Written::Pattern { value, .. } if *value < STATES as usize);
+        prop_assume!(!written.iter().any(leads_to_state));
         let loaded = soarlet_lang::parse("random", &format!("sp {{r {} -->}}", source(&written)));
         prop_assume!(loaded.is_ok());
         let rule = loaded.unwrap().rules.remove(0);
