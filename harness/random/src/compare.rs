@@ -60,26 +60,33 @@ impl Judge {
         })
     }
 
-    /// Runs a case on `native`.
-    pub fn native(&self, case: &Case) -> Result<Run, Failure> {
-        let path = case.write(self.folder.path(), "native")?;
-        run(&Native, &Scenario::load(&path)?, RunOptions::default())
+    /// Compares the two traces of a case. The native run is left out if Soar's did not end,
+    /// since an agent that grows without bound takes long to fill the host's heap.
+    pub fn judge(&mut self, case: &Case) -> Result<(Verdict, Option<Run>), Failure> {
+        self.judge_with(case, SHUFFLES)
     }
 
-    /// Compares Soar's trace of a case with `trace`, the native one.
-    pub fn judge(&mut self, case: &Case, trace: &str) -> Result<Verdict, Failure> {
-        self.verdict(case, trace, SHUFFLES)
+    fn judge_with(
+        &mut self,
+        case: &Case,
+        shuffles: u32,
+    ) -> Result<(Verdict, Option<Run>), Failure> {
+        let path = case.write(self.folder.path(), "case")?;
+        let expected = match self.soar.run(&path)? {
+            Reply::Trace(expected, _) => expected,
+            Reply::Runaway => return Ok((Verdict::Runaway, None)),
+            Reply::Died => return Ok((Verdict::SoarDied, None)),
+        };
+        let native = run(&Native, &Scenario::load(&path)?, RunOptions::default())?;
+        let verdict = match first_difference(&expected, &native.trace) {
+            Some(decision) => self.explain(case, decision, shuffles)?,
+            None => Verdict::Agrees,
+        };
+        Ok((verdict, Some(native)))
     }
 
-    fn verdict(&mut self, case: &Case, trace: &str, shuffles: u32) -> Result<Verdict, Failure> {
-        let decisions = match self.ask(case)? {
-            Reply::Trace(expected, _) => first_difference(&expected, trace),
-            Reply::Runaway => return Ok(Verdict::Runaway),
-            Reply::Died => return Ok(Verdict::SoarDied),
-        };
-        let Some(decisions) = decisions else {
-            return Ok(Verdict::Agrees);
-        };
+    /// Looks for a reason not to trust Soar's trace of the first so many `decisions`.
+    fn explain(&mut self, case: &Case, decisions: u32, shuffles: u32) -> Result<Verdict, Failure> {
         // What Soar does after the first difference excuses nothing.
         let case = Case {
             decisions,
@@ -99,7 +106,7 @@ impl Judge {
 
     /// Whether the verdict on a case is [`Verdict::Differs`], going by a single shuffle.
     pub fn differs(&mut self, case: &Case) -> Result<bool, Failure> {
-        Ok(self.verdict(case, &self.native(case)?.trace, 1)? == Verdict::Differs)
+        Ok(self.judge_with(case, 1)?.0 == Verdict::Differs)
     }
 
     /// Writes a case as `NAME.soar` and `NAME.toml`, and Soar's trace of it as `NAME.csv`.
@@ -150,8 +157,6 @@ mod tests {
             decisions: 1,
             ..Case::default()
         };
-        let mut judge = Judge::start().unwrap();
-        let trace = judge.native(&case).unwrap().trace;
-        assert_eq!(judge.judge(&case, &trace).unwrap(), expected);
+        assert_eq!(Judge::start().unwrap().judge(&case).unwrap().0, expected);
     }
 }

@@ -57,8 +57,8 @@ fn examine(
     arguments: &Arguments,
     tally: &mut Tally,
 ) -> Result<Vec<String>, Failure> {
-    let run = judge.native(case)?;
-    let verdict = judge.judge(case, &run.trace)?;
+    let (verdict, run) = judge.judge(case)?;
+    let run = run.unwrap_or_default();
     *tally
         .verdicts
         .entry((group.to_owned(), verdict))

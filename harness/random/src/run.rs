@@ -6,7 +6,7 @@ use soarlet::{Scenario, trace};
 use crate::Failure;
 
 /// What a run gave.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Run {
     /// The decision trace, as CSV.
     pub trace: String,

@@ -72,7 +72,7 @@ fn soar_agrees_with_the_host(
 ) {
     let mut judge = Judge::start().unwrap();
     check_agents(family, 20, |case| {
-        let verdict = judge.judge(case, &native(case).trace).unwrap();
+        let (verdict, _) = judge.judge(case).unwrap();
         assert_ne!(verdict, Verdict::Differs);
         (verdict == Verdict::Agrees).then_some(())
     });
