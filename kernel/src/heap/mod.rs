@@ -107,14 +107,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// A sum of the image that depends on the order of its words, and that any one wrong word
-    /// changes.
+    /// changes: as in Fletcher's, each has its own factor, and here every factor is odd.
     pub fn checksum(&self) -> W {
-        let mut sum = W::ZERO;
+        let (mut sum, mut sum_of_sums) = (W::ZERO, W::ZERO);
         let mut address = self.heap_start();
         while address != W::TOP {
-            sum = sum.plus(sum).plus(sum).plus(self.machine.load(address));
-            address = address.offset(2);
+            // Written out, since a brick runs this over its whole heap after each decision.
+            let mut take = |word: i16| {
+                sum = sum.plus(self.machine.load_field(address, word));
+                sum_of_sums = sum_of_sums.plus(sum);
+            };
+            take(0);
+            take(1);
+            take(2);
+            take(3);
+            address = address.offset(8);
         }
-        sum
+        sum.plus(sum_of_sums).plus(sum_of_sums)
     }
 }
