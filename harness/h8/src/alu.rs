@@ -34,24 +34,10 @@ impl From<u8> for Ccr {
 impl From<Ccr> for u8 {
     #[inline]
     fn from(ccr: Ccr) -> Self {
-        ccr.system | u8::from(ccr.h) << 5 | ccr.nzvc()
+        let [h, n, z, v, c] = [ccr.h, ccr.n, ccr.z, ccr.v, ccr.c].map(u8::from);
+        ccr.system | h << 5 | n << 3 | z << 2 | v << 1 | c
     }
 }
-
-/// For each branch condition, the values of NZVC under which it holds, as a set of bits.
-const CONDITIONS: [u16; 16] = {
-    let (n, z, v, c) = (0xff00, 0xf0f0, 0xcccc, 0xaaaa);
-    // brn, bls, bcs, beq, bvs, bmi, blt, ble. Each follows its opposite.
-    let odd = [0, c | z, c, z, v, n, n ^ v, z | (n ^ v)];
-    let mut all = [0; 16];
-    let mut pair = 0;
-    while pair < 8 {
-        all[2 * pair] = !odd[pair];
-        all[2 * pair + 1] = odd[pair];
-        pair += 1;
-    }
-    all
-};
 
 /// Operand sizes, in bits.
 pub const BYTE: u32 = 8;
@@ -70,14 +56,20 @@ impl Ccr {
         self.system = self.system & USER | if masked { I } else { 0 };
     }
 
-    #[inline(always)]
-    fn nzvc(&self) -> u8 {
-        u8::from(self.n) << 3 | u8::from(self.z) << 2 | u8::from(self.v) << 1 | u8::from(self.c)
-    }
-
+    /// Whether a branch with this condition is taken. Each odd one follows its opposite.
     #[inline(always)]
     pub(crate) fn holds(&self, condition: u8) -> bool {
-        CONDITIONS[usize::from(condition & 15)] >> self.nzvc() & 1 != 0
+        let odd = match condition | 1 {
+            1 => false,
+            3 => self.c | self.z,
+            5 => self.c,
+            7 => self.z,
+            9 => self.v,
+            11 => self.n,
+            13 => self.n ^ self.v,
+            _ => self.z | (self.n ^ self.v),
+        };
+        odd == (condition & 1 == 1)
     }
 
     /// Moves and logic: N and Z from the value, V cleared.

@@ -1,7 +1,5 @@
 //! From the first word of an instruction to its operation and operands.
 
-use std::sync::LazyLock;
-
 /// A byte register: 0 to 7 are r0h to r7h, 8 to 15 are r0l to r7l.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Rb(pub u8);
@@ -113,7 +111,8 @@ pub enum Target {
 
 /// All that the first word says. Sources come before destinations, as in the assembler.
 #[derive(Clone, Copy)]
-#[repr(u8, align(4))]
+// Too wide to be packed into one host register, where the compiler loses track of constants.
+#[repr(C, u64)]
 pub enum Instruction {
     Illegal,
     Nop,
@@ -159,20 +158,13 @@ pub enum Instruction {
 /// The second word of `eepmov`.
 pub const EEPMOV_TAIL: u16 = 0x598f;
 
-/// Every first word, decoded. Keyed by word and not by address, it cannot go stale when a program
-/// writes over its own code.
-pub static DECODED: LazyLock<Box<[Instruction; 0x10000]>> = LazyLock::new(|| {
-    let all: Box<[_]> = (0..=u16::MAX).map(decode).collect();
-    all.try_into().ok().expect("one entry for each word")
-});
-
 /// A word with a reserved bit set is illegal here, whatever the silicon makes of it. So are
 /// `movfpe` and `movtpe`, which need an E clock that the H8/3292 lacks.
-pub fn decode(word: u16) -> Instruction {
+#[inline(always)]
+pub fn decode([opcode, byte]: [u8; 2]) -> Instruction {
     use self::{Binary::*, Bit::*, Control::*, Unary::*};
     use Instruction as I;
 
-    let [opcode, byte] = word.to_be_bytes();
     let (high, low) = (byte >> 4, byte & 15);
     let (rs, rd, in_opcode) = (Rb(high), Rb(low), Rb(opcode & 15));
     let (ws, wd) = (Rw(high & 7), Rw(low & 7));
@@ -278,7 +270,7 @@ pub fn decode(word: u16) -> Instruction {
 
 /// The second word of a bit operation on memory is that of the same operation on r0h.
 pub fn decode_memory_bit(word: u16, writes: bool) -> Option<(Bit, BitNumber)> {
-    let (operation, number) = match DECODED[usize::from(word)] {
+    let (operation, number) = match decode(word.to_be_bytes()) {
         Instruction::BitImmediate(operation, n, Rb(0)) => (operation, BitNumber::Immediate(n)),
         Instruction::BitRegister(operation, rn, Rb(0)) => (operation, BitNumber::Register(rn)),
         _ => return None,

@@ -33,7 +33,7 @@ pub fn disassemble([first, second]: [u16; 2]) -> Option<(String, u16)> {
         Target::Absolute => format!("@{second:#x}:16"),
         Target::Vector(at) => format!("@@{at:#x}:8"),
     };
-    let instruction = decode(first);
+    let instruction = decode(first.to_be_bytes());
     let text = match instruction {
         Illegal => return None,
         Nop => "nop".into(),

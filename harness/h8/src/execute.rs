@@ -5,7 +5,7 @@
 
 use crate::alu::{BYTE, WORD};
 use crate::decode::{
-    BitNumber, Control, DECODED, EEPMOV_TAIL, Instruction, Mode, Rb, Rw, Target, decode_memory_bit,
+    BitNumber, Control, EEPMOV_TAIL, Instruction, Mode, Rb, Rw, Target, decode, decode_memory_bit,
 };
 use crate::{Bus, Cpu, Outcome};
 
@@ -33,10 +33,35 @@ impl Cpu {
     /// Executes one instruction.
     #[inline(always)]
     pub fn step(&mut self, bus: &mut impl Bus) -> Outcome {
+        let [opcode, byte] = self.fetch(bus).to_be_bytes();
+        // With its first byte a constant, decoding folds away and one jump finds the operation.
+        // Each arm does the same. But with the opcode a constant the compiler folds the decoder
+        // away, and one jump finds the operation. A row is that of the manual's operation code map.
+        macro_rules! dispatch {
+            (by_opcode: $($row:literal)*, by_row: $($uniform:literal)*) => {
+                dispatch!($($row [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15])*, $($uniform)*)
+            };
+            ($($row:literal [$($column:literal)*])*, $($uniform:literal)*) => {
+                match opcode {
+                    $($(_ if opcode == 16 * $row + $column => {
+                        self.execute(bus, decode([16 * $row + $column, byte]))
+                    })*)*
+                    $(_ if opcode / 16 == $uniform => {
+                        self.execute(bus, decode([16 * $uniform + opcode % 16, byte]))
+                    })*
+                    _ => unreachable!("every row has its arms"),
+                }
+            };
+        }
+        dispatch!(by_opcode: 0 1 4 5 6 7, by_row: 2 3 8 9 10 11 12 13 14 15)
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, bus: &mut impl Bus, instruction: Instruction) -> Outcome {
         use Instruction::*;
 
-        let start = self.pc;
-        match DECODED[usize::from(self.fetch(bus))] {
+        let start = self.pc.wrapping_sub(2);
+        match instruction {
             Illegal => return self.illegal(start),
             Nop => {}
             Sleep => return Outcome::Sleep,

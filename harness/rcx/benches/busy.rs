@@ -6,6 +6,7 @@ mod toolchain;
 
 use criterion::{Criterion, Throughput};
 use soarlet_rcx::{Brick, Cause, Observer, STATES_PER_SECOND, Step};
+use std::ops::Range;
 use toolchain::Program;
 
 const MS: u64 = STATES_PER_SECOND / 1000;
@@ -18,29 +19,24 @@ const ON_CHIP: &str = "mov.w #1f,r0; mov.w #3f,r1; mov.w #0xfe00,r2; jsr @0x042a
     2: mov.w @(2,r1),r2; add.w r2,r3; mov.w @r1,r1; bne 2b; inc r4l; bra 1b
     3: nop";
 
-struct Tally {
-    every_instruction: bool,
-    states: u64,
-}
+/// Watches as a profiler does, a function at a time.
+struct Tally(u64);
 
 impl Observer for Tally {
-    fn every_instruction(&self) -> bool {
-        self.every_instruction
+    fn stretch(&self, _: u16) -> Range<u16> {
+        0x8000..0xf000
     }
 
     fn step(&mut self, step: &Step) {
-        self.states += u64::from(step.states);
+        self.0 += u64::from(step.states);
     }
 }
 
-fn keep_busy(image: &[u8], every_instruction: Option<bool>) {
+fn keep_busy(image: &[u8], observed: bool) {
     let mut brick = Brick::boot(image).unwrap();
     brick.cpu_mut().r[7] = 0xf000;
-    if let Some(every_instruction) = every_instruction {
-        brick.observe(Tally {
-            every_instruction,
-            states: 0,
-        });
+    if observed {
+        brick.observe(Tally(0));
     }
     // Only time awake counts toward a hang, so this shows that none was skipped.
     brick.set_hang_limit(Some(BUSY));
@@ -54,14 +50,13 @@ fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("emulator");
     group.throughput(Throughput::Elements(BUSY));
-    for (name, image, observer) in [
-        ("compiled", &compiled, None),
-        ("compiled, calls observed", &compiled, Some(false)),
-        ("compiled, all observed", &compiled, Some(true)),
-        ("on-chip loop", &on_chip, None),
-        ("polling the serial port", &polling, None),
+    for (name, image, observed) in [
+        ("compiled", &compiled, false),
+        ("compiled, observed", &compiled, true),
+        ("on-chip loop", &on_chip, false),
+        ("polling the serial port", &polling, false),
     ] {
-        group.bench_function(name, |bencher| bencher.iter(|| keep_busy(image, observer)));
+        group.bench_function(name, |bencher| bencher.iter(|| keep_busy(image, observed)));
     }
     group.finish();
     criterion.final_summary();

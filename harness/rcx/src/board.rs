@@ -96,8 +96,8 @@ impl Board {
     }
 
     #[inline(always)]
-    fn page(&self, address: u16) -> Page {
-        self.pages[usize::from(address >> PAGE_BITS)]
+    fn page(&self, address: u16) -> &Page {
+        &self.pages[usize::from(address >> PAGE_BITS)]
     }
 
     /// A word of memory, free of charge and of side effects.
@@ -192,9 +192,8 @@ pub struct Clocked<'a> {
 impl Bus for Clocked<'_> {
     #[inline(always)]
     fn read_byte(&mut self, address: u16) -> u8 {
-        let page = self.board.page(address);
-        self.internal(page.byte_states);
-        match page.plain_read {
+        self.internal(self.board.page(address).byte_states);
+        match self.board.page(address).plain_read {
             true => self.board.memory[usize::from(address)],
             false => self.board.read_device(address, self.now),
         }
@@ -202,9 +201,8 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn read_word(&mut self, address: u16) -> u16 {
-        let page = self.board.page(address);
-        self.internal(page.word_states);
-        match page.plain_read {
+        self.internal(self.board.page(address).word_states);
+        match self.board.page(address).plain_read {
             true => self.board.word(address),
             false => self.board.read_device_word(address, self.now),
         }
@@ -212,9 +210,8 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn write_byte(&mut self, address: u16, value: u8) {
-        let page = self.board.page(address);
-        self.internal(page.byte_states);
-        match page.plain_write {
+        self.internal(self.board.page(address).byte_states);
+        match self.board.page(address).plain_write {
             true => self.board.memory[usize::from(address)] = value,
             false => self.board.write_device(address, value, self.now),
         }
@@ -222,9 +219,8 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn write_word(&mut self, address: u16, value: u16) {
-        let page = self.board.page(address);
-        self.internal(page.word_states);
-        match page.plain_write {
+        self.internal(self.board.page(address).word_states);
+        match self.board.page(address).plain_write {
             true => self.board.set_word(address, value),
             false => self.board.write_device_word(address, value, self.now),
         }

@@ -1,29 +1,34 @@
 //! Watching a brick from outside, which changes no count.
 
 use std::any::Any;
+use std::ops::Range;
 
 /// Told of what the CPU does, once given to [`Brick::observe`](crate::Brick::observe).
 pub trait Observer: Any + Send {
-    /// Whether to be told of [`Flow::Next`] steps too, which are most of them. Asked once.
-    fn every_instruction(&self) -> bool {
-        true
+    /// The code that a step which starts at `pc` may run through, such as the function there.
+    /// By default it is none, so that each instruction is a step, which is several times slower.
+    fn stretch(&self, pc: u16) -> Range<u16> {
+        pc..pc
     }
 
-    /// Called after each instruction, and after each entry to an interrupt.
+    /// Called after each step.
     fn step(&mut self, step: &Step);
 }
 
-/// One instruction, or the entry to an interrupt. Time spent asleep belongs to no step.
+/// The entry to an interrupt, or a run of instructions. A run ends with a call or a return, on
+/// leaving its [stretch](Observer::stretch), or sooner. Time spent asleep belongs to no step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// How control moved.
+    /// How control moved at its end.
     pub flow: Flow,
-    /// The address of the instruction, or of the one that the interrupt put off.
+    /// The address of the last instruction, or of the one that the interrupt put off.
     pub pc: u16,
     /// Where control went: for a call the function, for a return the caller.
     pub next_pc: u16,
     /// The stack pointer afterwards. A return leaves it 2 above where its call left it.
     pub sp: u16,
+    /// The lowest value that an instruction left in the stack pointer.
+    pub lowest_sp: u16,
     /// The states that this step took.
     pub states: u32,
     /// The brick's state counter afterwards.

@@ -43,7 +43,6 @@ pub struct Brick {
     busy_since: u64,
     symbols: Vec<(u16, u16, String)>,
     observer: Option<Box<dyn Observer>>,
-    every_instruction: bool,
     breakpoints: Vec<u16>,
     /// The last instruction was a call or a return that led to a breakpoint.
     at_breakpoint: bool,
@@ -98,7 +97,6 @@ impl Brick {
             busy_since: 0,
             symbols: Vec::new(),
             observer: None,
-            every_instruction: false,
             breakpoints: Vec::new(),
             at_breakpoint: false,
             stop: None,
@@ -257,7 +255,6 @@ impl Brick {
 
     /// Has `observer` told of each step from now on, in place of any other.
     pub fn observe(&mut self, observer: impl Observer) {
-        self.every_instruction = observer.every_instruction();
         self.observer = Some(Box::new(observer));
     }
 

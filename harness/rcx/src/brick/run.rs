@@ -23,11 +23,6 @@ pub enum Mode {
     Loader,
 }
 
-/// Whom a burst reports to.
-const NOBODY: u8 = 0;
-const ON_CALLS: u8 = 1;
-const ALWAYS: u8 = 2;
-
 impl Brick {
     pub(super) fn reset(&mut self) {
         self.board.chip.reset(self.board.now);
@@ -117,11 +112,7 @@ impl Brick {
             true => 0,
             false => horizon.min(before.saturating_add(self.hang_limit - self.busy)),
         };
-        let outcome = match (&self.observer, self.every_instruction) {
-            (None, _) => self.burst::<NOBODY>(),
-            (Some(_), false) => self.burst::<ON_CALLS>(),
-            (Some(_), true) => self.burst::<ALWAYS>(),
-        };
+        let outcome = self.burst();
         self.busy += self.board.now - before;
         self.interrupts_deferred = outcome == Outcome::CcrWritten;
         self.at_breakpoint = matches!(outcome, Outcome::Call | Outcome::Return)
@@ -136,41 +127,54 @@ impl Brick {
 
     /// Runs at least one instruction, and on until the horizon or something out of the ordinary.
     #[inline(never)]
-    fn burst<const REPORT: u8>(&mut self) -> Outcome {
+    fn burst(&mut self) -> Outcome {
         let mut cpu = self.cpu.clone();
         let stack = self.stack.clone();
         let mut observer = self.observer.as_deref_mut();
-        let breakpoints = &self.breakpoints[..];
         let now = self.board.now;
         let board = &mut *self.board;
         let mut bus = Clocked { board, now };
-        let mut previous_pc = self.last_pc;
-        let (pc, outcome) = loop {
-            let (pc, before) = (cpu.pc, bus.now);
-            let outcome = cpu.step(&mut bus);
+        let mut pc = self.last_pc;
+        let mut previous_pc;
+        let must_pause = |bus: &Clocked, sp| bus.now >= bus.board.horizon || !stack.is_familiar(sp);
+        let outcome = loop {
+            let stretch = observer
+                .as_ref()
+                .map_or(0..u16::MAX, |it| it.stretch(cpu.pc));
+            let length = stretch.end.saturating_sub(stretch.start);
+            let (before, mut lowest_sp) = (bus.now, u16::MAX);
+            let outcome = loop {
+                (previous_pc, pc) = (pc, cpu.pc);
+                let outcome = cpu.step(&mut bus);
+                lowest_sp = lowest_sp.min(cpu.sp());
+                if outcome != Outcome::Next
+                    || must_pause(&bus, cpu.sp())
+                    || cpu.pc.wrapping_sub(stretch.start) >= length
+                {
+                    break outcome;
+                }
+            };
             let (flow, go_on) = match outcome {
                 Outcome::Next => (Flow::Next, true),
-                Outcome::Call => (Flow::Call, !breakpoints.contains(&cpu.pc)),
-                Outcome::Return => (Flow::Return, !breakpoints.contains(&cpu.pc)),
+                Outcome::Call => (Flow::Call, !self.breakpoints.contains(&cpu.pc)),
+                Outcome::Return => (Flow::Return, !self.breakpoints.contains(&cpu.pc)),
                 Outcome::ExceptionReturn => (Flow::InterruptReturn, false),
                 Outcome::CcrWritten | Outcome::Sleep | Outcome::Illegal => (Flow::Next, false),
             };
-            if (REPORT == ALWAYS || REPORT == ON_CALLS && flow != Flow::Next)
-                && let Some(observer) = &mut observer
-            {
+            if let Some(observer) = &mut observer {
                 observer.step(&Step {
                     flow,
                     pc,
                     next_pc: cpu.pc,
                     sp: cpu.sp(),
+                    lowest_sp,
                     states: (bus.now - before) as u32,
                     now: bus.now,
                 });
             }
-            if !go_on || bus.now >= bus.board.horizon || !stack.is_familiar(cpu.sp()) {
-                break (pc, outcome);
+            if !go_on || must_pause(&bus, cpu.sp()) {
+                break outcome;
             }
-            previous_pc = pc;
         };
         self.board.now = bus.now;
         // The address of a wild jump says more than the address that it reached.
@@ -187,14 +191,13 @@ impl Brick {
 
     /// Tells the observer of a step, from `last_pc`, that was made outside a burst.
     fn report(&mut self, flow: Flow, before: u64) {
-        if let Some(observer) = &mut self.observer
-            && (self.every_instruction || flow != Flow::Next)
-        {
+        if let Some(observer) = &mut self.observer {
             observer.step(&Step {
                 flow,
                 pc: self.last_pc,
                 next_pc: self.cpu.pc,
                 sp: self.cpu.sp(),
+                lowest_sp: self.cpu.sp(),
                 states: (self.board.now - before) as u32,
                 now: self.board.now,
             });

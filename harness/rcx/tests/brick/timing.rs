@@ -4,15 +4,16 @@ use crate::MS;
 use crate::toolchain::{Program, boot};
 use rstest::rstest;
 use soarlet_rcx::{Brick, Flow, Observer, Step};
+use std::ops::Range;
 
 struct Log {
-    all: bool,
+    stretch: Range<u16>,
     steps: Vec<Step>,
 }
 
 impl Observer for Log {
-    fn every_instruction(&self) -> bool {
-        self.all
+    fn stretch(&self, _: u16) -> Range<u16> {
+        self.stretch.clone()
     }
 
     fn step(&mut self, step: &Step) {
@@ -20,8 +21,11 @@ impl Observer for Log {
     }
 }
 
-fn log(brick: &mut Brick, all: bool, states: u64) -> Vec<Step> {
-    brick.observe(Log { all, steps: vec![] });
+const EACH_INSTRUCTION: Range<u16> = 0..0;
+
+fn log(brick: &mut Brick, stretch: Range<u16>, states: u64) -> Vec<Step> {
+    let steps = Vec::new();
+    brick.observe(Log { stretch, steps });
     brick.run(states).unwrap();
     std::mem::take(&mut brick.observer::<Log>().unwrap().steps)
 }
@@ -131,7 +135,7 @@ const TICKING: &str = "putw 0xfda2,tick; put 0xff90,8
 
 #[test]
 fn an_interrupt_goes_through_the_roms_dispatcher() {
-    let steps = log(&mut boot(TICKING), true, 2 * MS);
+    let steps = log(&mut boot(TICKING), EACH_INSTRUCTION, 2 * MS);
     let entry = steps
         .iter()
         .position(|s| s.flow == Flow::Interrupt)
@@ -156,8 +160,8 @@ fn neither_observing_nor_slicing_changes_a_count() {
     let [mut plain, mut watched, mut calls, mut sliced] =
         [(); 4].map(|()| Brick::boot(&image).unwrap());
     plain.run(10 * MS).unwrap();
-    let mut steps = log(&mut watched, true, 10 * MS);
-    let some_steps = log(&mut calls, false, 10 * MS);
+    let steps = log(&mut watched, EACH_INSTRUCTION, 10 * MS);
+    let long_steps = log(&mut calls, 0x8000..0xf000, 10 * MS);
     while sliced.states() < 10 * MS {
         sliced.run(1).unwrap();
     }
@@ -170,13 +174,28 @@ fn neither_observing_nor_slicing_changes_a_count() {
         plain.states()
     );
     assert!(steps.windows(2).all(|pair| pair[0].next_pc == pair[1].pc));
-    steps.retain(|step| step.flow != Flow::Next);
-    assert_eq!(steps, some_steps);
+
+    assert!(long_steps.len() < steps.len() / 2);
+    let mut instructions = &steps[..];
+    for step in long_steps {
+        let count = instructions.partition_point(|it| it.now <= step.now);
+        let run = instructions.split_off(..count).unwrap();
+        let (last, others) = run.split_last().unwrap();
+        let stays = |it: &Step| it.flow == Flow::Next && it.next_pc >= 0x8000;
+        assert!(others.iter().all(stays));
+        let whole = Step {
+            states: run.iter().map(|it| it.states).sum(),
+            lowest_sp: run.iter().map(|it| it.sp).min().unwrap(),
+            ..*last
+        };
+        assert_eq!(step, whole);
+    }
+    assert!(instructions.is_empty());
 }
 
 #[test]
 fn sleep_skips_ahead() {
     let mut brick = boot("idle");
-    let steps = log(&mut brick, true, 3_600_000 * MS);
+    let steps = log(&mut brick, EACH_INSTRUCTION, 3_600_000 * MS);
     assert_eq!((steps.len(), brick.states()), (2, 3_600_000 * MS));
 }

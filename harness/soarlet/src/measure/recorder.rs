@@ -74,8 +74,10 @@ struct Node {
 
 pub(crate) struct Recorder {
     functions: Vec<(String, Role)>,
-    /// The function of each even address, from `code_start`.
-    function_at: Vec<u16>,
+    /// Where each symbol lies, and its function. The first is for addresses that have none.
+    symbols: Vec<(Range<u32>, usize)>,
+    /// The symbol of each even address, from `code_start`.
+    symbol_at: Vec<u16>,
     code_start: u32,
     stack_top: u32,
     /// The frames to return to. Only those from the first counted one on are kept.
@@ -98,21 +100,23 @@ impl Recorder {
     fn new(symbols: &[(Range<u32>, &str)], stack_top: u32) -> Self {
         let code_start = symbols.iter().map(|(at, _)| at.start).min().unwrap_or(0);
         let mut functions = vec![("(no symbol)".to_owned(), Role::Works(Phase::Firing))];
-        let mut function_at = Vec::new();
+        let (mut placed, mut symbol_at) = (vec![(0..0, UNKNOWN)], Vec::new());
         for (addresses, name) in symbols {
             let [start, end] = [addresses.start, addresses.end];
             let slots = (start - code_start) as usize / 2..(end - code_start).div_ceil(2) as usize;
-            function_at.resize(slots.end.max(function_at.len()), UNKNOWN as u16);
+            symbol_at.resize(slots.end.max(symbol_at.len()), 0);
             let namesake = functions.iter().position(|(known, _)| known == name);
             let function = namesake.unwrap_or_else(|| {
                 functions.push(((*name).to_owned(), role(name)));
                 functions.len() - 1
             });
-            function_at[slots].fill(function as u16);
+            symbol_at[slots].fill(placed.len() as u16);
+            placed.push((addresses.clone(), function));
         }
         Self {
             functions,
-            function_at,
+            symbols: placed,
+            symbol_at,
             code_start,
             stack_top,
             callers: Vec::new(),
@@ -123,17 +127,27 @@ impl Recorder {
         }
     }
 
-    /// Takes in an instruction outside any interrupt, with the PC and SP that it left.
+    fn symbol(&self, pc: u32) -> &(Range<u32>, usize) {
+        let slot = pc.wrapping_sub(self.code_start) as usize / 2;
+        &self.symbols[self.symbol_at.get(slot).map_or(0, |&index| index.into())]
+    }
+
+    /// The code around `pc` that one [`Recorder::step`] may cover.
+    pub fn stretch(&self, pc: u32) -> Range<u32> {
+        self.symbol(pc).0.clone()
+    }
+
+    /// Takes in a run of instructions outside any interrupt: how and where the last one went, and
+    /// the lowest stack pointer.
     #[inline]
-    pub fn step(&mut self, flow: Flow, cycles: u32, pc: u32, sp: u32) {
+    pub fn step(&mut self, flow: Flow, cycles: u32, pc: u32, lowest_sp: u32) {
         if let Some(phase) = self.frame.phase {
             self.cost.cycles.add(phase, cycles.into());
             self.nodes[self.frame.node].cycles += u64::from(cycles);
-            let depth = self.stack_top.saturating_sub(sp);
+            let depth = self.stack_top.saturating_sub(lowest_sp);
             self.cost.stack_bytes = self.cost.stack_bytes.max(depth);
         }
-        let slot = pc.wrapping_sub(self.code_start) as usize / 2;
-        let function = self.function_at.get(slot).map_or(UNKNOWN, |&f| f.into());
+        let function = self.symbol(pc).1;
         match flow {
             // A jump to another function is a tail call.
             Flow::Next if function != self.frame.function => self.enter(function),

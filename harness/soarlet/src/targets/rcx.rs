@@ -1,5 +1,7 @@
 //! The H8/300 firmware on the emulated brick.
 
+use std::ops::Range;
+
 use soarlet_link::{Link, RcxPort};
 use soarlet_rcx::Observer;
 
@@ -77,6 +79,11 @@ impl Watcher {
 }
 
 impl Observer for Watcher {
+    fn stretch(&self, pc: u16) -> Range<u16> {
+        let Range { start, end } = self.recorder.stretch(pc.into());
+        start as u16..end as u16
+    }
+
     fn step(&mut self, step: &soarlet_rcx::Step) {
         use soarlet_rcx::Flow::{Call, Interrupt, InterruptReturn, Next, Return};
         let flow = match step.flow {
@@ -87,7 +94,7 @@ impl Observer for Watcher {
             Call => Flow::Call,
             Return => Flow::Return,
         };
-        let (pc, sp) = (step.next_pc.into(), step.sp.into());
+        let (pc, sp) = (step.next_pc.into(), step.lowest_sp.into());
         self.recorder.step(flow, step.states, pc, sp);
     }
 }

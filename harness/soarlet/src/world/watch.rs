@@ -1,5 +1,7 @@
 //! The cost of each decision on a brick that reports none.
 
+use std::ops::Range;
+
 use soarlet_rcx::{Brick, Flow, Observer, Step};
 
 use crate::firmware::Firmware;
@@ -33,6 +35,10 @@ impl Watch {
 }
 
 impl Observer for Watch {
+    fn stretch(&self, pc: u16) -> Range<u16> {
+        self.watcher.stretch(pc)
+    }
+
     fn step(&mut self, step: &Step) {
         self.watcher.step(step);
         if step.flow == Flow::Call && self.decide == Some(step.next_pc.into()) {
