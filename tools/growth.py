@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from subprocess import DEVNULL
 
 ROOT = Path(__file__).resolve().parent.parent
 COUNTER = (ROOT / "scenarios/baseline/counter.soar").read_text()
@@ -39,7 +40,7 @@ def padded(rules: int, elements: int) -> str:
 def run(soarlet: str, agent: Path, decisions: int, *options: str) -> float:
     began = time.perf_counter()
     command = [soarlet, "run", str(agent), "--decisions", str(decisions), *options]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, stdout=DEVNULL, stderr=DEVNULL, check=True)
     return time.perf_counter() - began
 
 
@@ -64,7 +65,7 @@ def main() -> None:
     soarlet = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/soarlet")
     targets = [
         ("`native`, microseconds", host_microseconds, 1_000, 1_000),
-        ("`rcx`, cycles", brick_cycles, 9, 14),
+        ("`rcx`, cycles", brick_cycles, 8, 12),
     ]
     print("| Target | Idle rules, elements | Cost | With ten times both | Growth |")
     print("|---|--:|--:|--:|--:|")
