@@ -3,12 +3,12 @@
 
 Prints `ready`, then reads the path of one scenario from each line, and answers with one of
 
-    trace LENGTH      followed by the trace, of that many bytes
-    duplicate LENGTH  the same, but Soar dropped a chunk, and its results with it
-    repaired LENGTH   the same, but Soar added conditions to connect a rule that it learned
-    replaced LENGTH   the same, but in the last decision a justification replaced its equal
-    runaway           a phase did not settle
-    error MESSAGE     the scenario cannot be run
+    trace LENGTH        followed by the trace, of that many bytes
+    duplicate LENGTH    the same, but Soar dropped a chunk, and its results with it
+    repaired LENGTH     the same, but Soar added conditions to connect a rule that it learned
+    unconnected LENGTH  the same, but Soar learned a rule whose conditions are not connected
+    runaway             a phase did not settle
+    error MESSAGE       the scenario cannot be run
 
 A run that takes too long or too much memory ends the process.
 """
@@ -36,31 +36,35 @@ ODDITIES = {
 }
 
 
+def is_unconnected(rule: str) -> bool:
+    """Whether a condition is on an identifier, by name, that nothing else mentions."""
+    conditions = rule.partition("-->")[0]
+    subjects = set(re.findall(r"\(([A-Z]\d+) ", conditions))
+    return not subjects <= set(re.findall(r"[ ^]([A-Z]\d+)\b", conditions))
+
+
 def answer(path: Path) -> bytes:
     scenario = load_scenario(path)
     rows: list[str] = []
-    printed: list[str] = []  # in the decision in hand
-    replaced = False
+    printed: list[str] = []
 
     def on_print(_event: int, _data: None, _agent: Any, text: str) -> None:
         printed.append(text)
 
     with open_agent(scenario) as agent:
         command(agent, f"soar max-elaborations {MOST_WAVES}")
-        command(agent, "trace --learning 1")
+        command(agent, "trace --learning 2")
         agent.RegisterForPrintEvent(sml.smlEVENT_PRINT, on_print, None)
         for row in trace(agent, scenario):
             if any("max-elaborations" in text for text in printed):
                 return b"runaway\n"
-            if not rows or rows[-1].split(",")[0] != row.split(",")[0]:
-                replaced = any("to replace with duplicate" in text for text in printed)
-                printed.clear()
             rows.append(row)
         stats = command(agent, "chunk stats")
     kinds = [kind for kind, line in ODDITIES.items() if line.search(stats)]
-    kind = kinds[0] if kinds else b"replaced" if replaced else b"trace"
+    if any(map(is_unconnected, "".join(printed).split("sp {")[1:])):
+        kinds.append(b"unconnected")
     text = "".join(rows).encode()
-    return b"%b %d\n%b" % (kind, len(text), text)
+    return b"%b %d\n%b" % (kinds[0] if kinds else b"trace", len(text), text)
 
 
 def main() -> None:

@@ -38,7 +38,9 @@ impl fmt::Display for Verdict {
             Self::DependsOnOrder => "discarded: Soar's trace depends on order or seed",
             Self::After(Oddity::Duplicate) => "discarded: agree until Soar drops a duplicate chunk",
             Self::After(Oddity::Repaired) => "discarded: agree until Soar repairs a learned rule",
-            Self::After(Oddity::Replaced) => "discarded: agree until Soar replaces a justification",
+            Self::After(Oddity::Unconnected) => {
+                "discarded: agree until Soar learns an unconnected rule"
+            }
             Self::Runaway => "discarded: a phase did not settle in Soar",
             Self::SoarDied => "discarded: Soar crashed or hung",
         })

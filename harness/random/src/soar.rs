@@ -24,8 +24,8 @@ pub enum Oddity {
     Duplicate,
     /// It added conditions to connect a rule that it learned.
     Repaired,
-    /// In the last decision it retracted a justification, to replace it with an equal one.
-    Replaced,
+    /// It learned a rule with a condition to which no other leads.
+    Unconnected,
 }
 
 /// A running `tools/soar_server.py`, which describes the protocol.
@@ -58,7 +58,7 @@ impl Soar {
         writeln!(requests, "{}", scenario.display())?;
         let line = self.line()?;
         match line.split_once(' ') {
-            Some((kind @ ("trace" | "duplicate" | "repaired" | "replaced"), length)) => {
+            Some((kind @ ("trace" | "duplicate" | "repaired" | "unconnected"), length)) => {
                 let mut trace = String::new();
                 let length = length.parse().map_err(io::Error::other)?;
                 (&mut self.replies)
@@ -67,7 +67,7 @@ impl Soar {
                 let oddity = match kind {
                     "duplicate" => Some(Oddity::Duplicate),
                     "repaired" => Some(Oddity::Repaired),
-                    "replaced" => Some(Oddity::Replaced),
+                    "unconnected" => Some(Oddity::Unconnected),
                     _ => None,
                 };
                 Ok(Reply::Trace(trace, oddity))

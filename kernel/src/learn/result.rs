@@ -9,7 +9,7 @@ use crate::heap::Globals;
 use crate::memory::{identifier_flag, preference_flag};
 use crate::settings::option;
 use crate::{
-    Agent, Clause, Identifier, Kind, Level, List, Machine, Preference, Symbol, Token, Word,
+    Agent, Clause, Element, Identifier, Kind, Level, List, Machine, Preference, Symbol, Token, Word,
 };
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -176,12 +176,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(derivation.flags(), quiescent & flag::QUIESCENT);
         let mut grounds = self.walk(Globals::<W>::grounds());
         while let Some(ground) = grounds.next(self) {
-            if self.get(ground.kind()) != Kind::POSITIVE {
+            let element = match self.get(ground.kind()) {
+                Kind::POSITIVE => self.element_of(ground),
+                _ => Element::NULL,
+            };
+            if element.is_null() {
                 let copy = self.copy_clause(ground);
                 self.push(derivation.conditions(), copy);
-            } else if let Some(element) =
-                Some(self.element_of(ground)).filter(|element| !element.is_null())
-            {
+            } else {
                 self.note_element(derivation, element);
             }
         }

@@ -7,7 +7,7 @@ use crate::clause::OPERANDS;
 use crate::fire::{Instantiation, Work};
 use crate::heap::Globals;
 use crate::symbol::DEPTH_STEP;
-use crate::{Agent, Clause, Event, Field, Identifier, Kind, List, Machine, Observation};
+use crate::{Agent, Clause, Event, Field, Identifier, Kind, List, Machine, Node, Observation};
 use crate::{Place, Production, ProductionKind, Symbol, Word};
 
 /// How soon a condition should be matched, least first.
@@ -52,32 +52,51 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.push(Globals::grounds(), ground);
         }
 
-        let mut instantiation = Instantiation::NULL;
-        let (kind, new_identifiers) = if chunk {
-            (ProductionKind::PLAIN, self.variablize_results(position))
-        } else {
-            (ProductionKind::NEW_JUSTIFICATION, W::ZERO)
-        };
+        let instantiation = self.end_rule(node, position, chunk, work);
+        self.set(Globals::building_chunk(), false);
+        instantiation
+    }
+
+    /// Gives the conditions that end at `node` their actions.
+    fn end_rule(
+        &mut self,
+        node: Node<W>,
+        position: W,
+        chunk: bool,
+        work: Work,
+    ) -> Instantiation<W> {
+        let new_identifiers = self.variablize_results(position, chunk);
         let actions = self.get(Globals::placed().head());
-        if chunk && self.has_production(node, actions) {
-            self.free_clauses(Globals::placed().head());
-            self.propagate();
-        } else {
-            self.set(Globals::placed().head(), Clause::NULL);
-            let production = self.add_production(node, kind, actions, new_identifiers);
-            self.machine.observe(Observation::Learned(production));
-            instantiation = self.claim_instantiation(production, position, work, chunk);
+        if let Some(equal) = self.find_production(node, actions) {
             if chunk {
-                self.push(Globals::chunks(), production);
-                self.machine.report(Event::Learn, W::ZERO);
-            } else {
-                self.set(production.kind(), ProductionKind::JUSTIFICATION);
-                if instantiation.is_null() {
-                    self.push(Globals::retired(), production);
-                }
+                self.free_clauses(Globals::placed().head());
+                self.propagate();
+                return Instantiation::NULL;
+            }
+            // A justification replaces its equal, or each new substate would leave one more.
+            let token = self.match_of(self.get(equal.instantiation()));
+            if !token.is_null() {
+                self.delete_tokens(token);
             }
         }
-        self.set(Globals::building_chunk(), false);
+        self.set(Globals::placed().head(), Clause::NULL);
+        let kind = match chunk {
+            true => ProductionKind::PLAIN,
+            false => ProductionKind::NEW_JUSTIFICATION,
+        };
+        let production = self.add_production(node, kind, actions, new_identifiers);
+        self.machine.observe(Observation::Learned(production));
+        let instantiation = self.claim_instantiation(production, position, work, chunk);
+        if chunk {
+            self.push(Globals::chunks(), production);
+            self.machine.report(Event::Learn, W::ZERO);
+        } else {
+            self.set(production.kind(), ProductionKind::JUSTIFICATION);
+            self.set(production.instantiation(), instantiation);
+            if instantiation.is_null() {
+                self.push(Globals::retired(), production);
+            }
+        }
         instantiation
     }
 
@@ -259,8 +278,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         true
     }
 
-    /// Lists the actions of a chunk in [`Globals::placed`], and counts its new identifiers.
-    fn variablize_results(&mut self, position: W) -> W {
+    /// Lists the actions in [`Globals::placed`], and counts a chunk's new identifiers.
+    fn variablize_results(&mut self, position: W, chunk: bool) -> W {
         let mut new_identifiers = W::ZERO;
         let mut results = self.walk(Globals::<W>::results());
         while let Some(result) = results.next(self) {
@@ -270,14 +289,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 let mut operand = self.get(result.operand(number));
                 if self.is_bound(operand) {
                     operand = self.binding_for(operand, position);
-                } else if let Some(id) = operand.as_identifier() {
+                } else if chunk && let Some(id) = operand.as_identifier() {
                     if !self.get(id.variable()).is_new_identifier() {
                         self.set(id.variable(), Symbol::new_identifier(new_identifiers));
                         new_identifiers = new_identifiers.offset(1);
                     }
                     operand = self.get(id.variable());
                 }
-                self.set(action.operand(number), operand);
+                self.set_operand(action.operand(number), operand);
             }
             self.push(Globals::placed(), action);
         }

@@ -52,14 +52,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         production
     }
 
-    /// Whether a rule with these actions ends at `parent`.
-    pub(crate) fn has_production(&self, parent: Node<W>, actions: Clause<W>) -> bool {
+    /// The newest rule with these actions that ends at `parent`.
+    pub(crate) fn find_production(
+        &self,
+        parent: Node<W>,
+        actions: Clause<W>,
+    ) -> Option<Production<W>> {
         self.iter(Self::children_like(parent, self.key_of(actions)))
-            .any(|node| {
+            .find(|&node| {
                 self.get(node.parent()) == parent
                     && self.node_kind(node) == NodeKind::PRODUCTION
                     && self.same_clauses(self.get(node.clauses().head()), actions)
             })
+            .map(Node::production)
     }
 
     fn add_nested_condition(

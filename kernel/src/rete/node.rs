@@ -2,6 +2,7 @@
 
 use super::token::QUEUED;
 use super::{Alpha, Token};
+use crate::fire::Instantiation;
 use crate::heap::{Count, Link};
 use crate::{Agent, Clause, Kind, Machine, Stored, Symbol, Word, clause};
 
@@ -92,6 +93,8 @@ record! {
     pub Production {
         /// How many identifiers each firing makes.
         pub new_identifiers: Count<W> = 4,
+        /// Of a justification, which never fires: its one instantiation.
+        pub(crate) instantiation: Instantiation<W> = 4,
         /// Where it came from.
         pub kind: ProductionKind = 5,
     }

@@ -27,6 +27,17 @@ fn a_million_decisions_leak_nothing(#[values("sorter", "sorter-learn")] name: &s
     assert_eq!(agent.image().unwrap().words.len(), warm);
 }
 
+#[test]
+fn a_result_that_each_substate_returns_again_leaks_nothing() {
+    let scenario = Scenario::load("scenarios/found/same-result-again.toml");
+    let mut agent = scenario.start(BRICK).unwrap();
+    let [warm, later] = [100, 2_000].map(|decisions| {
+        (0..decisions).for_each(|_| assert_eq!(agent.decide().end, None));
+        agent.image().unwrap().words.len()
+    });
+    assert_eq!(warm, later);
+}
+
 #[rstest]
 fn every_heap_size_gives_a_fault_or_the_right_trace(
     #[values("baseline/sorter-learn", "examples/water-jug/water-jug")] name: &str,
