@@ -7,6 +7,7 @@ mod write;
 pub use diff::{Difference, diff};
 pub(crate) use read::Reader;
 pub use read::Record;
+pub use soarlet_agent::{Row, RowKind};
 pub use write::Writer;
 
 /// The columns of a trace.
