@@ -37,10 +37,14 @@ ODDITIES = {
 
 
 def is_unconnected(rule: str) -> bool:
-    """Whether a condition is on an identifier, by name, that nothing else mentions."""
-    conditions = rule.partition("-->")[0]
-    subjects = set(re.findall(r"\(([A-Z]\d+) ", conditions))
-    return not subjects <= set(re.findall(r"[ ^]([A-Z]\d+)\b", conditions))
+    """Whether a printed rule has a condition to which no state leads."""
+    conditions = re.findall(r"\((state )?(\S+) ([^()]*)\)", rule.partition("-->")[0])
+    reached = {subject for state, subject, _ in conditions if state}
+    for _ in conditions:
+        for _, subject, tests in conditions:
+            if subject in reached:
+                reached.update(tests.replace("^", " ").split())
+    return any(subject not in reached for _, subject, _ in conditions)
 
 
 def answer(path: Path) -> bytes:
