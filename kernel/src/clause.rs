@@ -116,20 +116,48 @@ impl<W: Word> Clause<W> {
             .then(|| Self(operand.0.offset(-VARIABLE_TAG)))
     }
 
-    /// The identifier, attribute, value and referent, by number.
+    /// The operand that [`Operands`] has reached.
     #[inline(always)]
-    pub(crate) fn operand(self, number: i16) -> Place<W, Symbol<W>> {
-        Place::at(self.0, 2 + number)
-    }
-
-    /// The identifier and the value. An array of them would take stack at each level of nesting.
-    #[inline(always)]
-    pub(crate) fn sides(self) -> impl Iterator<Item = Place<W, Symbol<W>>> {
-        (0..2).map(move |side| self.operand(2 * side))
+    pub(crate) fn operand(self, distance: i16) -> Place<W, Symbol<W>> {
+        Place::at(self.0.offset(distance), 0)
     }
 }
 
-pub(crate) const OPERANDS: core::ops::Range<i16> = 0..4;
+/// Some of a clause's operands. It counts in addresses, which makes the brick's loops short.
+pub(crate) struct Operands {
+    distance: i16,
+    step: i16,
+    last: i16,
+}
+
+impl Operands {
+    /// The identifier, attribute, value and referent.
+    pub const ALL: Self = Self::words(2, 5, 1);
+    /// The identifier and the value.
+    pub const SIDES: Self = Self::words(2, 4, 2);
+    pub const ATTRIBUTE_AND_VALUE: Self = Self::words(3, 4, 1);
+
+    const fn words(first: i16, last: i16, step: i16) -> Self {
+        Self {
+            distance: 2 * (first - step),
+            step: 2 * step,
+            last: 2 * last,
+        }
+    }
+}
+
+impl Iterator for Operands {
+    type Item = i16;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<i16> {
+        if self.distance == self.last {
+            return None;
+        }
+        self.distance += self.step;
+        Some(self.distance)
+    }
+}
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes a clause of a rule, ahead of the clauses from `next` on. `kind` is a [`Kind`] or a
@@ -143,8 +171,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     ) -> Clause<W> {
         let clause: Clause<W> = self.allocate();
         self.set(clause.kind(), Kind::from_word(kind.word()));
-        for (number, operand) in OPERANDS.zip(operands) {
-            self.set(clause.operand(number), operand);
+        for (at, operand) in Operands::ALL.zip(operands) {
+            self.set(clause.operand(at), operand);
         }
         self.set(clause.inner().head(), inner);
         self.set(clause.rest().head(), next);
@@ -191,8 +219,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn copy_clause(&mut self, original: Clause<W>) -> Clause<W> {
         let copy: Clause<W> = self.allocate();
         self.set(copy.kind(), self.get(original.kind()));
-        for number in OPERANDS {
-            self.set_operand(copy.operand(number), self.get(original.operand(number)));
+        for at in Operands::ALL {
+            self.set_operand(copy.operand(at), self.get(original.operand(at)));
         }
         self.set_source(copy, self.get(original.source()));
         self.copy_clauses(original.inner().head(), copy.inner().head());
@@ -210,8 +238,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Frees a clause that is in no list, and all that is inside it.
     pub(crate) fn free_clause(&mut self, clause: Clause<W>) {
-        for number in OPERANDS {
-            self.release(self.get(clause.operand(number)));
+        for at in Operands::ALL {
+            self.release(self.get(clause.operand(at)));
         }
         self.release_derivation(self.get(clause.source()));
         self.free_clauses(clause.inner().head());

@@ -9,13 +9,16 @@ use crate::{Error, cargo, scratch};
 /// The heap runs up to the motor latch, over the work area of the ROM's routines.
 const HEAP_END: u16 = 0xf000;
 
-/// The H8/300 has no conditional move, so computing both arms of a branch never pays.
-const LLVM_OPTIONS: [&str; 5] = [
+/// The H8/300 has no conditional move, so computing both arms of a branch never pays. Nor does
+/// copying a block to thread a jump through it.
+const LLVM_OPTIONS: [&str; 7] = [
     "-bonus-inst-threshold=0",
     "-phi-node-folding-threshold=0",
     "-simplifycfg-branch-fold-threshold=0",
     "-speculate-one-expensive-inst=false",
     "-two-entry-phi-node-folding-threshold=0",
+    "-jump-threading-threshold=0",
+    "-simplifycfg-max-small-block-size=0",
 ];
 
 /// The LLVM IR of a package and all that it needs, for a target with 16-bit pointers.

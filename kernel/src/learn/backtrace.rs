@@ -7,7 +7,7 @@ use crate::{Agent, Clause, Identifier, Kind, Level, List, Machine, Observation};
 use crate::{Production, Symbol, Word};
 
 /// The longest chain of derivations that is kept as it is.
-const MAX_GENERATION: i16 = 12;
+pub(super) const MAX_GENERATION: i16 = 12;
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Adds to [`Globals::grounds`] all but the local conditions of `start` and of its local
@@ -60,6 +60,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Finds the grounds of [`Globals::results`], which were made at `level`. Conditions that
     /// the higher states do not reach are traced further if they can be, and otherwise dropped.
+    #[inline(never)]
     pub(super) fn backtrace(&mut self, level: Level) -> i16 {
         let mut results = self.walk(Globals::<W>::results());
         while let Some(result) = results.next(self) {

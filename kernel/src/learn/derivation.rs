@@ -2,6 +2,8 @@
 //!
 //! A derivation copies the symbols that it needs, so it outlasts the tokens and the elements.
 
+use super::backtrace::MAX_GENERATION;
+use crate::clause::Operands;
 use crate::fire::Instantiation;
 use crate::heap::{Count, Globals, Link};
 use crate::memory::{identifier_flag, preference_flag};
@@ -26,7 +28,7 @@ record! {
     pub(crate) Derivation {
         pub level: Level = 1,
         holds: Count<W> = 3,
-        /// The length of the longest chain of local derivations behind it.
+        /// The length of the longest chain of local derivations behind it, up to the most allowed.
         pub(super) generation: i16 = 4,
         pub(super) flags: i16 = 5,
         /// The rule that fired, or null for a result's justification or chunk.
@@ -157,11 +159,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if source.is_null() {
             return;
         }
-        let generation = self.get(source.generation()).saturating_add(1);
-        self.set(
-            derivation.generation(),
-            generation.max(self.get(derivation.generation())),
-        );
+        let generation = self.get(source.generation());
+        if generation >= self.get(derivation.generation()) {
+            self.set(derivation.generation(), MAX_GENERATION.min(generation + 1));
+        }
         let condition: Clause<W> = self.allocate();
         self.set(condition.kind(), Kind::LOCAL);
         self.set_source(condition, source);
@@ -226,7 +227,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Replaces each binding that reaches out of a negation with its value. `inside` is how far
     /// into the negation `clause` lies, as a difference of bindings.
     fn instantiate(&mut self, clause: Clause<W>, mut inside: W, token: Token<W>) {
-        for place in clause.sides() {
+        for at in Operands::SIDES {
+            let place = clause.operand(at);
             let operand = self.get(place);
             let outer = Symbol(operand.0.minus(inside));
             if operand.is_variable() && outer.0 >= DEPTH_STEP.into() {

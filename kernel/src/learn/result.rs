@@ -2,7 +2,7 @@
 
 use super::Derivation;
 use super::derivation::flag;
-use crate::clause::OPERANDS;
+use crate::clause::Operands;
 use crate::decide::state_flag;
 use crate::fire::{Firing, Instantiation, Tested, Work};
 use crate::heap::Globals;
@@ -193,8 +193,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Frees a list of clauses, and clears the variables of the identifiers in them.
     fn forget_clauses(&mut self, list: List<W, Clause<W>>) {
         while let Some(clause) = self.pop(list) {
-            for number in OPERANDS {
-                if let Some(id) = self.get(clause.operand(number)).as_identifier() {
+            for at in Operands::ALL {
+                if let Some(id) = self.get(clause.operand(at)).as_identifier() {
                     self.set(id.variable(), Symbol::NULL);
                 }
             }

@@ -3,7 +3,7 @@
 //! An identifier's variable is the binding of its first mention as seen from before the first
 //! condition, which is negative. Adding a condition's position gives the binding as seen from it.
 
-use crate::clause::OPERANDS;
+use crate::clause::Operands;
 use crate::fire::{Instantiation, Work};
 use crate::heap::Globals;
 use crate::symbol::DEPTH_STEP;
@@ -159,8 +159,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             symbol if Symbol::as_identifier(symbol).is_some() => self.variable_for(symbol),
             constant => constant,
         };
-        OPERANDS
-            .map(|number| (key(a.operand(number)), key(b.operand(number))))
+        Operands::ALL
+            .map(|at| (key(a.operand(at)), key(b.operand(at))))
             .find(|(a, b)| a != b)
             .is_some_and(|(a, b)| a < b)
     }
@@ -248,7 +248,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// not bind, or in a chunk a test against such an identifier.
     fn variablize_negation(&mut self, clause: Clause<W>, mut position: W, chunk: bool) -> bool {
         let conjunction = self.get(clause.kind()) == Kind::CONJUNCTION;
-        for place in clause.sides() {
+        for at in Operands::SIDES {
+            let place = clause.operand(at);
             let operand = self.get(place);
             if self.is_bound(operand) {
                 self.set_operand(place, self.binding_for(operand, position));
@@ -285,8 +286,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(result) = results.next(self) {
             let action: Clause<W> = self.allocate();
             self.set(action.kind(), self.get(result.kind()));
-            for number in OPERANDS {
-                let mut operand = self.get(result.operand(number));
+            for at in Operands::ALL {
+                let mut operand = self.get(result.operand(at));
                 if self.is_bound(operand) {
                     operand = self.binding_for(operand, position);
                 } else if chunk && let Some(id) = operand.as_identifier() {
@@ -296,7 +297,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     }
                     operand = self.get(id.variable());
                 }
-                self.set_operand(action.operand(number), operand);
+                self.set_operand(action.operand(at), operand);
             }
             self.push(Globals::placed(), action);
         }
@@ -319,9 +320,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .filter(|new| self.get(new.production()) == production)
         {
             let on_grounds = self.iter(Globals::<W>::grounds()).all(|ground| {
-                // The attribute and the value.
-                (1..3).all(|number| {
-                    let symbol = self.get(ground.operand(number));
+                Operands::ATTRIBUTE_AND_VALUE.into_iter().all(|at| {
+                    let symbol = self.get(ground.operand(at));
                     !self.is_bound(symbol)
                         || self.bound(self.binding_for(symbol, position), instantiation.token())
                             == symbol
