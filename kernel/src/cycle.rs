@@ -13,6 +13,8 @@ pub(crate) mod signal {
     pub const O_SUPPORTED: i16 = 8;
     /// Some state's operator preferences have changed since the decide phase.
     pub const PROPOSALS_CHANGED: i16 = 16;
+    /// Nothing of the states that are about to be cut may linger.
+    pub const CUT_AT_ONCE: i16 = 32;
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -31,21 +33,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// agent halted or interrupted itself; after an interrupt it can go on.
     #[inline(never)]
     pub fn decide(&mut self) -> bool {
-        self.lower(Globals::signals(), signal::INTERRUPTED);
+        self.lower(
+            Globals::signals(),
+            signal::INTERRUPTED | signal::CUT_AT_ONCE,
+        );
         self.commit();
         self.machine.observe(Observation::Phase(Phase::Propose));
         if self.elaborate(false) {
-            self.commit_overturn();
             self.machine.observe(Observation::Phase(Phase::Decide));
+            self.end_lingering();
             self.decide_phase();
             self.commit();
             self.lower(Globals::signals(), signal::PROPOSALS_CHANGED);
             self.machine.observe(Observation::Phase(Phase::Apply));
             if self.elaborate(true) {
                 self.machine.observe(Observation::Phase(Phase::Output));
-                // As in Soar, the output still shows what an overturned substate supported.
                 self.report_output();
-                self.commit_overturn();
                 if !self.has(Globals::signals(), signal::INTERRUPTED) {
                     return true;
                 }
@@ -57,13 +60,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         false
     }
 
-    #[inline(always)]
-    fn commit_overturn(&mut self) {
-        if self.get(Globals::cut()) != Level::UNKNOWN {
-            self.commit();
-        }
-    }
-
     /// The propose or the apply phase: waves until nothing is left to fire, or until a decision
     /// is taken back. Returns false on a halt.
     fn elaborate(&mut self, applying: bool) -> bool {
@@ -71,13 +67,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut waves_left = self.get(Globals::max_elaborations());
         while !self.has(Globals::signals(), signal::HALTED) {
             let work = self.next_work(applying);
+            if work == Work::NONE && !self.is_empty(Globals::lingering()) {
+                self.end_lingering();
+                self.commit();
+                continue;
+            }
             if work.level() < previous.level() {
                 interrupted = previous;
             } else if work.level() > previous.level() && work.applies_after(interrupted) {
                 // A higher state broke in before these elaborations were seen to have settled.
                 previous = interrupted;
             }
-            if !self.check_between(previous, work) || work == Work::NONE {
+            if !self.check_between(previous, work) {
+                self.commit();
+                return true;
+            }
+            if work == Work::NONE {
                 return true;
             }
             if waves_left <= 0 {
@@ -85,6 +90,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             waves_left -= 1;
             self.machine.observe(Observation::Wave);
+            self.end_lingering();
             self.run_wave(work);
             self.commit();
             previous = work;
@@ -118,6 +124,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if cut != Level::UNKNOWN {
                 self.set(Globals::cut(), Level::UNKNOWN);
                 self.remove_states_below(cut);
+                if !self.has(Globals::signals(), signal::CUT_AT_ONCE) {
+                    self.let_linger();
+                }
+                self.lower(Globals::signals(), signal::CUT_AT_ONCE);
             } else if !self.is_empty(Globals::unsettled()) {
                 self.settle_identifiers();
             } else {

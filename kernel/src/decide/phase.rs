@@ -1,6 +1,7 @@
 //! Making a decision, and checking that earlier ones still stand.
 
 use super::{Impasse, State, state_flag};
+use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::learn::Derivation;
 use crate::memory::element_flag;
@@ -47,6 +48,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .meets(PreferenceKind::RECONSIDER)
         {
             self.overturn(state);
+            self.raise(Globals::signals(), signal::CUT_AT_ONCE);
             self.commit();
         }
     }

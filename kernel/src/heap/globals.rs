@@ -130,6 +130,8 @@ globals! {
 
     /// The alpha memory for any attribute and value.
     wildcard: Alpha<W> = 32,
+    /// Retracted preferences of removed substates, whose elements have yet to hear of it.
+    lingering: Preference<W> = 33 by memory::IN_WAVE,
 }
 
 impl<W: Word> Globals<W> {

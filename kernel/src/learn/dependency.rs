@@ -5,6 +5,7 @@
 
 use super::Derivation;
 use super::derivation::flag;
+use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::memory::{element_flag, preference_flag};
 use crate::{Agent, Element, Kind, Level, List, Machine, PreferenceKind, Symbol, Word};
@@ -80,6 +81,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     && self.get(ground.id()) == self.get(element.id()).symbol()
             });
             if depends {
+                self.raise(Globals::signals(), signal::CUT_AT_ONCE);
                 return self.cut_below(self.get(self.get(state.id()).level()).above());
             }
         }

@@ -154,6 +154,30 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             })
     }
 
+    /// Puts off the retractions of a removed substate, but for those of operator preferences. As
+    /// in Soar, their elements stay until the next wave or decide phase ends.
+    #[inline(always)]
+    pub(crate) fn let_linger(&mut self) {
+        let mut rest = Globals::<W>::wave();
+        while let Some(preference) = self.first(rest) {
+            let element = self.get(preference.element());
+            if element.is_null() || self.get(element.attribute()) == Symbol::proposal() {
+                rest = rest.after(preference);
+            } else {
+                self.pop(rest);
+                self.push(Globals::lingering(), preference);
+            }
+        }
+    }
+
+    /// Makes the retractions that were put off the first of the next changes.
+    #[inline(always)]
+    pub(crate) fn end_lingering(&mut self) {
+        let lingering = self.get(Globals::lingering().head());
+        self.set(Globals::wave().head(), lingering);
+        self.set(Globals::lingering().head(), Preference::NULL);
+    }
+
     /// Changes working memory as the wave's preferences say.
     pub(crate) fn apply_preferences(&mut self) {
         if self.has(Globals::signals(), signal::O_SUPPORTED) {
