@@ -1,8 +1,10 @@
 //! Soar 9.6.5, in a Python process that outlives many runs.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
 
 const SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tools/soar_server.py");
 
@@ -32,18 +34,26 @@ pub enum Oddity {
 pub struct Soar {
     process: Child,
     replies: BufReader<std::process::ChildStdout>,
+    /// Its working directory, where Soar leaves a log when it crashes.
+    _folder: TempDir,
 }
 
 impl Soar {
     /// Starts the server, which needs `python3` with `soar-sml`.
     pub fn start() -> io::Result<Self> {
+        let folder = tempfile::tempdir()?;
         let mut process = Command::new("python3")
             .arg(SERVER)
+            .current_dir(&folder)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
         let replies = BufReader::new(process.stdout.take().expect("the output is piped"));
-        let mut soar = Self { process, replies };
+        let mut soar = Self {
+            process,
+            replies,
+            _folder: folder,
+        };
         match soar.line()?.as_str() {
             "ready" => Ok(soar),
             _ => Err(io::Error::other(
@@ -55,7 +65,7 @@ impl Soar {
     /// Runs the scenario in this file.
     pub fn run(&mut self, scenario: &Path) -> io::Result<Reply> {
         let requests = self.process.stdin.as_mut().expect("the input is piped");
-        writeln!(requests, "{}", scenario.display())?;
+        writeln!(requests, "{}", path::absolute(scenario)?.display())?;
         let line = self.line()?;
         match line.split_once(' ') {
             Some((kind @ ("trace" | "duplicate" | "repaired" | "unconnected"), length)) => {
