@@ -34,7 +34,6 @@ impl Cpu {
     #[inline(always)]
     pub fn step(&mut self, bus: &mut impl Bus) -> Outcome {
         let [opcode, byte] = self.fetch(bus).to_be_bytes();
-        // With its first byte a constant, decoding folds away and one jump finds the operation.
         // Each arm does the same. But with the opcode a constant the compiler folds the decoder
         // away, and one jump finds the operation. A row is that of the manual's operation code map.
         macro_rules! dispatch {
