@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time a whole `soarlet run` beside Soar 9.6.5 on the agents in bench/agents.
+"""Time a whole `soarlet run` beside Soar 9.6.5 on the agents of the host benchmark.
 
 Usage: race.py [SOARLET]
 
@@ -54,7 +54,7 @@ def main() -> None:
     print("| Agent | Soar, s | soarlet, s | Times faster | Soar, MiB | soarlet, MiB |")
     print("|---|--:|--:|--:|--:|--:|")
     ratios = []
-    for scenario in sorted((TOOLS.parent / "bench/agents").glob("*.toml")):
+    for scenario in sorted((TOOLS.parent / "harness/soar/agent/benches/agents").glob("*.toml")):
         rounds = [(soar(scenario), ours(soarlet, scenario)) for _ in range(ROUNDS)]
         peer, own = (min(costs) for costs in zip(*rounds))
         ratios.append(peer.seconds / own.seconds)

@@ -8,10 +8,10 @@ use std::{env, fs};
 const CRATES: [&str; 6] = [
     "kernel",
     "firmware/monitor",
-    "firmware/rcx",
-    "firmware/cortex-m0",
-    "firmware/lower",
-    "firmware/build",
+    "firmware/boards/rcx",
+    "firmware/boards/cortex-m0",
+    "firmware/toolchain/lower",
+    "firmware/toolchain/build",
 ];
 
 fn fingerprint(root: &Path) -> Result<u32, Box<dyn Error>> {
@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let root = Path::new("../..");
     let sources = root
-        .join("firmware/build")
+        .join("firmware/toolchain/build")
         .is_dir()
         .then(|| fingerprint(root))
         .transpose()?;

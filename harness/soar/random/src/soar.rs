@@ -1,0 +1,106 @@
+//! Soar 9.6.5, in a Python process that outlives many runs.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{self, Path};
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+const SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tools/soar_server.py");
+
+/// What Soar made of a scenario.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reply {
+    /// The decision trace, and any reason to doubt it.
+    Trace(String, Option<Oddity>),
+    /// A phase did not settle.
+    Runaway,
+    /// Soar crashed, or took too long or too much memory.
+    Died,
+}
+
+/// Something that Soar 9.6.5 did in a run, and that classic chunking does not do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Oddity {
+    /// It dropped a duplicate chunk, and the results with it.
+    Duplicate,
+    /// It added conditions to connect a rule that it learned.
+    Repaired,
+    /// It learned a rule with a condition to which no other leads.
+    Unconnected,
+}
+
+/// A running `tools/soar_server.py`, which describes the protocol.
+pub struct Soar {
+    process: Child,
+    replies: BufReader<std::process::ChildStdout>,
+    /// Its working directory, where Soar leaves a log when it crashes.
+    _folder: TempDir,
+}
+
+impl Soar {
+    /// Starts the server, which needs `python3` with `soar-sml`.
+    pub fn start() -> io::Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let mut process = Command::new("python3")
+            .arg(SERVER)
+            .current_dir(&folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let replies = BufReader::new(process.stdout.take().expect("the output is piped"));
+        let mut soar = Self {
+            process,
+            replies,
+            _folder: folder,
+        };
+        match soar.line()?.as_str() {
+            "ready" => Ok(soar),
+            _ => Err(io::Error::other(
+                "Soar did not start; run `pip install soar-sml==9.6.5`",
+            )),
+        }
+    }
+
+    /// Runs the scenario in this file.
+    pub fn run(&mut self, scenario: &Path) -> io::Result<Reply> {
+        let requests = self.process.stdin.as_mut().expect("the input is piped");
+        writeln!(requests, "{}", path::absolute(scenario)?.display())?;
+        let line = self.line()?;
+        match line.split_once(' ') {
+            Some((kind @ ("trace" | "duplicate" | "repaired" | "unconnected"), length)) => {
+                let mut trace = String::new();
+                let length = length.parse().map_err(io::Error::other)?;
+                (&mut self.replies)
+                    .take(length)
+                    .read_to_string(&mut trace)?;
+                let oddity = match kind {
+                    "duplicate" => Some(Oddity::Duplicate),
+                    "repaired" => Some(Oddity::Repaired),
+                    "unconnected" => Some(Oddity::Unconnected),
+                    _ => None,
+                };
+                Ok(Reply::Trace(trace, oddity))
+            }
+            None if line == "runaway" => Ok(Reply::Runaway),
+            None if line.is_empty() => {
+                *self = Self::start()?;
+                Ok(Reply::Died)
+            }
+            _ => Err(io::Error::other(format!("{}: {line}", scenario.display()))),
+        }
+    }
+
+    fn line(&mut self) -> io::Result<String> {
+        let mut line = String::new();
+        self.replies.read_line(&mut line)?;
+        Ok(line.trim_end().to_owned())
+    }
+}
+
+impl Drop for Soar {
+    fn drop(&mut self) {
+        // Waiting closes the server's input, which ends it. A failure leaves nothing to do.
+        let _ = self.process.wait();
+    }
+}
