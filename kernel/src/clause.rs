@@ -1,11 +1,8 @@
 //! Clauses: the conditions, tests, actions and function calls that rules are made of.
 
-use crate::heap::Link;
 use crate::learn::Derivation;
 use crate::symbol::VARIABLE_TAG;
 use crate::{Agent, List, Machine, Place, PreferenceKind, Stored, Symbol, Word};
-
-pub(crate) const NEXT: Link = Link::single(0);
 
 code! {
     /// What a clause is. An action that makes a preference has a [`PreferenceKind`] in its place.
@@ -83,7 +80,7 @@ record! {
         /// What this is.
         pub kind: Kind = 1,
         /// The preference that this action makes.
-        pub preference: PreferenceKind = 1,
+        pub preference: PreferenceKind = 1 over kind,
         /// The identifier, or the left operand.
         pub id: Symbol<W> = 2,
         /// The attribute.
@@ -100,6 +97,9 @@ record! {
         pub inner: Clause<W> = 7 by NEXT,
         /// The clauses after this one.
         pub(crate) rest: Clause<W> = 0 by NEXT,
+    }
+    links {
+        pub(crate) NEXT = 0 over rest,
     }
 }
 
@@ -181,7 +181,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// The identifier, attribute and value of `clause`.
     #[inline(always)]
-    pub fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3] {
+    pub(crate) fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3] {
         [
             self.get(clause.id()),
             self.get(clause.attribute()),

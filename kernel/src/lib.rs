@@ -12,6 +12,7 @@
 //! | `decide` | the operator decision procedure, impasses and the goal stack |
 //! | `learn` | results, backtracing, the goal dependency set, justifications and chunks |
 //! | `heap` | cells, typed places and lists, in the words of a [`Machine`] |
+//! | [`inspect`] | reading those records from outside, as a debugger does |
 //!
 //! The kernel has no parser and no names. A host turns rules into [`Clause`]s and hands them to
 //! [`Agent::add_condition`] and [`Agent::add_production`], as chunking does. The words that
@@ -30,6 +31,7 @@ mod clause;
 mod cycle;
 mod decide;
 mod fire;
+pub mod inspect;
 mod io;
 mod learn;
 mod machine;
@@ -40,14 +42,18 @@ mod symbol;
 mod word;
 
 pub use clause::{Clause, Kind};
-pub use decide::{Impasse, State};
-pub use heap::{Count, Cursor, List, Place, Stored};
-pub use machine::{Event, Fault, Machine, Observation, Phase};
-pub use memory::{Element, Identifier, Level, Preference, PreferenceKind};
-pub use rete::{Alpha, Node, NodeKind, Production, ProductionKind, Token};
+pub use decide::Impasse;
+pub use heap::Stored;
+pub use machine::{Event, Fault, Machine};
+pub use memory::{Level, PreferenceKind};
+pub use rete::{Node, Production, ProductionKind};
 pub use settings::{Learning, Selection, Settings};
 pub use symbol::{Field, Symbol};
 pub use word::Word;
+
+use inspect::{
+    Alpha, Element, Identifier, List, NodeKind, Observation, Phase, Place, Preference, State, Token,
+};
 
 /// The agent that lives in a machine's memory. This wrapper has no state of its own.
 #[derive(Clone, Debug)]

@@ -1,12 +1,10 @@
 //! The operator decision procedure.
 
 use super::{Impasse, State};
-use crate::heap::{Globals, Link};
+use crate::heap::Globals;
 use crate::learn::Derivation;
 use crate::settings::option;
 use crate::{Agent, Element, Kind, Machine, PreferenceKind, Symbol, Word};
-
-pub(crate) const CANDIDATES: Link = Link::single(0);
 
 record! {
     /// An operator that is still in the running.
@@ -15,6 +13,9 @@ record! {
         pub operator: Symbol<W> = 2,
         /// The kinds of its preferences. `BETTER` comes to mean that another is better.
         kinds: PreferenceKind = 3,
+    }
+    links {
+        pub(crate) CANDIDATES = 0,
     }
 }
 

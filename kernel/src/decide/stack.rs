@@ -1,12 +1,10 @@
 //! The goal stack.
 
 use crate::cycle::signal;
-use crate::heap::{Globals, Link};
+use crate::heap::Globals;
 use crate::memory::identifier_flag;
-use crate::{Agent, Clause, Element, Fault, Identifier, Level, List, Machine, Preference};
+use crate::{Agent, Clause, Element, Fault, Identifier, Level, Machine, Preference};
 use crate::{Observation, Symbol, Word, clause, memory};
-
-pub(crate) const BELOW: Link = Link::single(0);
 
 code! {
     /// Why a state exists, or what the decision procedure found.
@@ -82,14 +80,12 @@ record! {
         /// The goal dependency set.
         pub(crate) dependencies: Clause<W> = 6 by clause::NEXT,
     }
+    links {
+        pub(crate) BELOW = 0 over below,
+    }
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// The goal stack, from the top down.
-    pub fn states(&self) -> List<W, State<W>> {
-        Globals::states()
-    }
-
     /// The state of `level`, which must exist. Above the top state, the stack's own head stands
     /// in for one, and only what is below it may be used.
     pub(crate) fn state_at(&self, mut level: Level) -> State<W> {
@@ -204,7 +200,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The selected operator of `state`, or null.
-    pub fn selected(&self, state: State<W>) -> Symbol<W> {
+    pub(crate) fn selected(&self, state: State<W>) -> Symbol<W> {
         match self.get(state.operator()) {
             operator if operator.is_null() => Symbol::NULL,
             operator => self.get(operator.value()),

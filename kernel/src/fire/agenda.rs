@@ -14,13 +14,13 @@ pub(super) mod status {
 record! {
     /// A match of a whole rule: a token of a production node. Once it has fired, the record
     /// outlives the match until it has retracted.
-    pub(crate) Instantiation {
-        pub production: Production<W> = 3,
-        pub(super) status: i16 = 7,
+    pub(crate) Instantiation over Token {
+        pub production: Production<W> = 3 over node,
+        pub(super) status: i16 = 7 over key,
     }
     lists {
         /// The i-supported preferences that it made.
-        pub preferences: Preference<W> = 4 by memory::OF_OWNER,
+        pub preferences: Preference<W> = 4 over children by memory::OF_OWNER,
     }
 }
 

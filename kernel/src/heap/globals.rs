@@ -50,6 +50,8 @@ macro_rules! globals {
         impl<W: Word> Globals<W> {
             $(globals!(@one $(#[$doc])* $name: $type = $index $(by $link)?);)*
         }
+
+        const _: () = super::check(&[$(claim!(Globals, $name, $index),)*], &[], GLOBAL_WORDS);
     };
     (@one $(#[$doc:meta])* $name:ident: $type:ty = $index:literal) => {
         $(#[$doc])*

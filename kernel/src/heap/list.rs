@@ -13,16 +13,16 @@ pub(crate) struct Link {
 
 impl Link {
     /// Word `next` leads to the next record. Removal searches the list.
-    pub const fn single(next: i16) -> Self {
+    pub const fn by(next: i16) -> Self {
         Self { next, back: None }
     }
 
     /// Where [`Word::INDEXED`] holds, word `back` also has the address of the word that leads
     /// here, so that removal needs no search.
-    pub const fn double(next: i16, back: i16) -> Self {
+    pub const fn and_back(self, back: i16) -> Self {
         Self {
-            next,
             back: Some(back),
+            ..self
         }
     }
 
@@ -62,7 +62,7 @@ impl<W: Word, T: Stored<W>> List<W, T> {
 }
 
 /// A walk along a list. It keeps one record ahead, so the current one may be removed.
-pub struct Cursor<W, T> {
+pub(crate) struct Cursor<W, T> {
     ahead: W,
     next: i16,
     record: PhantomData<T>,
@@ -84,7 +84,7 @@ impl<W: Word, T: Stored<W>> Cursor<W, T> {
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Starts a walk along `list`.
     #[inline(always)]
-    pub fn walk<T: Stored<W>>(&self, list: List<W, T>) -> Cursor<W, T> {
+    pub(crate) fn walk<T: Stored<W>>(&self, list: List<W, T>) -> Cursor<W, T> {
         Cursor {
             ahead: self.get(list.head).word(),
             next: list.link.next,
@@ -94,7 +94,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// The records of `list`.
     #[inline(always)]
-    pub fn iter<T: Stored<W>>(&self, list: List<W, T>) -> impl Iterator<Item = T> {
+    pub(crate) fn iter<T: Stored<W>>(&self, list: List<W, T>) -> impl Iterator<Item = T> {
         let mut cursor = self.walk(list);
         core::iter::from_fn(
             #[inline(always)]

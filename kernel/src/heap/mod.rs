@@ -4,13 +4,16 @@
 //! cell, so allocation is a pop, any freed record serves any other, and the heap never fragments.
 
 #[macro_use]
+mod layout;
+#[macro_use]
 mod record;
 mod globals;
 mod list;
 
 pub(crate) use globals::{Globals, TABLE_COUNT, Table};
+pub(crate) use layout::{Claim, check};
 pub(crate) use list::Link;
-pub use list::{Cursor, List};
+pub use list::List;
 pub use record::{Count, Place, Stored};
 
 use crate::{Agent, Fault, Machine, Word};

@@ -88,17 +88,56 @@ impl<W: Word, T> Place<W, T> {
     }
 }
 
-/// Declares a handle to a record: its fields and the lists that it heads, each with the number of
-/// its word. Words from 8 on exist only where [`Word::INDEXED`] holds.
+/// Declares a handle to a record: its fields, the lists that it heads and the [`Link`](super::Link)s
+/// by which it belongs to lists, each with the number of its word. Words from 8 on exist only where
+/// [`Word::INDEXED`] holds.
+///
+/// A second use of a word is declared `over` its owner, and a second view of a whole record `over`
+/// that record. Any other collision fails to compile.
 macro_rules! record {
     (
-        $(#[$doc:meta])* $visibility:vis $name:ident {
-            $($(#[$field_doc:meta])* $field_visibility:vis $field:ident: $type:ty = $index:literal,)*
+        $(#[$doc:meta])* $visibility:vis $name:ident $(over $base:ident)? {
+            $(
+                $(#[$field_doc:meta])*
+                $field_visibility:vis $field:ident: $type:ty = $index:literal $(over $field_owner:ident)?,
+            )*
         }
         $(lists {
-            $($(#[$list_doc:meta])* $list_visibility:vis $list:ident: $member:ty = $head:literal by $link:expr,)*
+            $(
+                $(#[$list_doc:meta])*
+                $list_visibility:vis $list:ident: $member:ty = $head:literal $(over $list_owner:ident)? by $link:expr,
+            )*
+        })?
+        $(links {
+            $(
+                $(#[$link_doc:meta])*
+                $link_visibility:vis $link_name:ident = $next:literal $(over $link_owner:ident)? $(back $back:literal)?,
+            )*
         })?
     ) => {
+        $($(
+            $(#[$link_doc])*
+            $link_visibility const $link_name: $crate::heap::Link =
+                $crate::heap::Link::by($next)$(.and_back($back))?;
+        )*)?
+
+        impl $name<i64> {
+            pub(crate) const CLAIMS: &[$crate::heap::Claim] = &[
+                $(claim!($name, $field, $index $(, $field_owner)?),)*
+                $($(claim!($name, $list, $head $(, $list_owner)?),)*)?
+                $($(
+                    claim!($name, $link_name, $next $(, $link_owner)?),
+                    $(claim!($name, $link_name, $back),)?
+                )*)?
+            ];
+        }
+
+        const _: () = $crate::heap::check(
+            $name::CLAIMS,
+            [$($base::CLAIMS,)? &[]][0],
+            <i64 as $crate::Word>::CELL_WORDS,
+        );
+
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $visibility struct $name<W>(W);
@@ -177,7 +216,7 @@ macro_rules! code {
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Reads a field.
     #[inline(always)]
-    pub fn get<T: Stored<W>>(&self, place: Place<W, T>) -> T {
+    pub(crate) fn get<T: Stored<W>>(&self, place: Place<W, T>) -> T {
         T::from_word(self.machine.load_field(place.record, place.index()))
     }
 

@@ -5,14 +5,12 @@
 use super::backtrace::MAX_GENERATION;
 use crate::clause::Operands;
 use crate::fire::Instantiation;
-use crate::heap::{Count, Globals, Link};
+use crate::heap::{Count, Globals};
 use crate::memory::{identifier_flag, preference_flag};
 use crate::settings::option;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Element, Identifier, Kind, Level, Machine, Node, NodeKind};
 use crate::{PreferenceKind, Production, Symbol, Token, Word, clause};
-
-pub(crate) const DERIVATIONS: Link = Link::single(0);
 
 pub(super) mod flag {
     /// It rests on `^quiescence t`, so nothing may be learned from it.
@@ -40,6 +38,9 @@ record! {
         /// The sources of its local elements, the higher elements, the negations, and the `<>`
         /// tests between identifiers.
         pub(super) conditions: Clause<W> = 2 by clause::NEXT,
+    }
+    links {
+        pub(crate) DERIVATIONS = 0,
     }
 }
 

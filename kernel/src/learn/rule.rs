@@ -7,7 +7,7 @@ use crate::clause::Operands;
 use crate::fire::{Instantiation, Work};
 use crate::heap::Globals;
 use crate::symbol::DEPTH_STEP;
-use crate::{Agent, Clause, Event, Field, Identifier, Kind, List, Machine, Node, Observation};
+use crate::{Agent, Clause, Event, Field, Identifier, Kind, Machine, Node, Observation};
 use crate::{Place, Production, ProductionKind, Symbol, Word};
 
 /// How soon a condition should be matched, least first.
@@ -25,11 +25,6 @@ enum Rank {
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// The chunks, newest first.
-    pub fn chunks(&self) -> List<W, Production<W>> {
-        Globals::chunks()
-    }
-
     /// Adds a rule for [`Globals::grounds`] and [`Globals::results`]. Returns its instantiation
     /// on those grounds, as one that has fired; or null if they no longer hold, or if the chunk
     /// is a duplicate.

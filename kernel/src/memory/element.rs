@@ -6,15 +6,10 @@
 //! `^operator <o> +` matches.
 
 use super::{Identifier, Level, Preference, identifier_flag, preference};
-use crate::heap::{Globals, Link, Table};
+use crate::heap::{Globals, Table};
 use crate::{
     Agent, Alpha, List, Machine, Observation, Stored, Symbol, Token, Word, cycle::signal, rete,
 };
-
-pub(super) const OF_ID: Link = Link::double(0, 8);
-pub(super) const OF_VALUE: Link = Link::double(5, 9);
-const IN_SLOT: Link = Link::double(10, 11);
-const HASHED: Link = Link::double(12, 13);
 
 pub(crate) mod flag {
     /// Rules can match it.
@@ -48,29 +43,35 @@ record! {
         /// The preferences for it.
         pub preferences: Preference<W> = 7 by preference::OF_ELEMENT,
     }
+    links {
+        pub(super) OF_ID = 0 back 8,
+        pub(super) OF_VALUE = 5 back 9,
+        IN_SLOT = 10 back 11,
+        HASHED = 12 back 13,
+    }
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Whether rules can match `element`.
     #[inline(always)]
-    pub fn in_working_memory(&self, element: Element<W>) -> bool {
+    pub(crate) fn in_working_memory(&self, element: Element<W>) -> bool {
         self.has(element.flags(), flag::IN_WORKING_MEMORY)
     }
 
     /// Whether input or the architecture made `element`.
     #[inline(always)]
-    pub fn is_given(&self, element: Element<W>) -> bool {
+    pub(crate) fn is_given(&self, element: Element<W>) -> bool {
         self.has(element.flags(), flag::GIVEN)
     }
 
     /// Whether `element` has o-support from the top state, for which no preference is kept.
-    pub fn is_persistent(&self, element: Element<W>) -> bool {
+    pub(crate) fn is_persistent(&self, element: Element<W>) -> bool {
         self.has(element.flags(), flag::PERSISTENT)
     }
 
     /// A list with every element of `id` that has this attribute and value. Null stands for any.
     #[inline(always)]
-    pub fn elements_with(
+    pub(crate) fn elements_with(
         id: Identifier<W>,
         attribute: Symbol<W>,
         value: Symbol<W>,
@@ -86,7 +87,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Whether `element`, from such a list, has this identifier and attribute.
     #[inline(always)]
-    pub fn is_in_slot(&self, element: Element<W>, id: Identifier<W>, attribute: Symbol<W>) -> bool {
+    pub(crate) fn is_in_slot(
+        &self,
+        element: Element<W>,
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+    ) -> bool {
         self.get(element.attribute()) == attribute && (!W::INDEXED || self.get(element.id()) == id)
     }
 
@@ -212,7 +218,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// The identifier, attribute and value of `element`.
     #[inline(always)]
-    pub fn triple(&self, element: Element<W>) -> [Symbol<W>; 3] {
+    pub(crate) fn triple(&self, element: Element<W>) -> [Symbol<W>; 3] {
         let id = self.get(element.id()).symbol();
         [id, self.get(element.attribute()), self.get(element.value())]
     }

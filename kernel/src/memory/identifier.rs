@@ -5,11 +5,8 @@
 //! an anchor goes, or a higher link appears, only the tree under that identifier is looked at.
 
 use super::{Element, element};
-use crate::heap::{Count, Globals, Link};
+use crate::heap::{Count, Globals};
 use crate::{Agent, Machine, Observation, Symbol, Word};
-
-pub(crate) const UNSETTLED: Link = Link::single(0);
-pub(crate) const REACHED: Link = Link::single(6);
 
 code! {
     /// The place of a state on the goal stack. Higher states have smaller levels, and the three
@@ -80,6 +77,11 @@ record! {
         /// The elements of which it is the value.
         pub(super) links: Element<W> = 3 by element::OF_VALUE,
     }
+    links {
+        pub(crate) UNSETTLED = 0,
+        /// A walk leaves this word null again.
+        pub(crate) REACHED = 6 over variable,
+    }
 }
 
 impl<W: Word> Identifier<W> {
@@ -108,7 +110,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Whether `id` is on the goal stack.
     #[inline(always)]
-    pub fn is_state(&self, id: Identifier<W>) -> bool {
+    pub(crate) fn is_state(&self, id: Identifier<W>) -> bool {
         self.has(id.flags(), flag::STATE)
     }
 

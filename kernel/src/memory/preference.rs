@@ -2,14 +2,9 @@
 
 use super::{Element, Identifier, Level, element_flag};
 use crate::cycle::signal;
-use crate::heap::{Globals, Link};
+use crate::heap::Globals;
 use crate::learn::Derivation;
 use crate::{Agent, Machine, Symbol, Word};
-
-pub(super) const OF_ELEMENT: Link = Link::double(0, 8);
-/// The owner is the instantiation for i-support, and the substate for o-support.
-pub(crate) const OF_OWNER: Link = Link::double(4, 9);
-pub(crate) const IN_WAVE: Link = Link::single(6);
 
 code! {
     /// What a preference says. Each kind is a bit, so that a set of kinds is a word too.
@@ -80,17 +75,23 @@ record! {
         pub(crate) derivation: Derivation<W> = 5,
         pub(crate) flags: i16 = 7,
     }
+    links {
+        pub(super) OF_ELEMENT = 0 back 8,
+        /// The owner is the instantiation for i-support, and the substate for o-support.
+        pub(crate) OF_OWNER = 4 back 9,
+        pub(crate) IN_WAVE = 6,
+    }
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Whether `preference` outlasts its instantiation.
     #[inline(always)]
-    pub fn is_o_supported(&self, preference: Preference<W>) -> bool {
+    pub(crate) fn is_o_supported(&self, preference: Preference<W>) -> bool {
         self.has(preference.flags(), flag::O_SUPPORTED)
     }
 
     /// The level of the state in which `preference` was made.
-    pub fn level_of(&self, preference: Preference<W>) -> Level {
+    pub(crate) fn level_of(&self, preference: Preference<W>) -> Level {
         match self.get(preference.derivation()) {
             derivation if derivation.is_null() => Level::TOP,
             derivation => self.get(derivation.level()),

@@ -2,10 +2,8 @@
 
 use super::Node;
 use super::node::SUCCESSOR;
-use crate::heap::{Count, Globals, Link, Table};
+use crate::heap::{Count, Globals, Table};
 use crate::{Agent, Element, List, Machine, Symbol, Word};
-
-const HASHED: Link = Link::double(0, 8);
 
 record! {
     /// The elements that have a constant attribute, or a constant attribute and value.
@@ -22,6 +20,9 @@ record! {
     lists {
         /// The joins to activate, apart from those that are right-unlinked.
         pub(super) successors: Node<W> = 4 by SUCCESSOR,
+    }
+    links {
+        HASHED = 0 back 8,
     }
 }
 

@@ -3,13 +3,8 @@
 use super::token::QUEUED;
 use super::{Alpha, Token};
 use crate::fire::Instantiation;
-use crate::heap::{Count, Link};
+use crate::heap::Count;
 use crate::{Agent, Clause, Kind, Machine, Stored, Symbol, Word, clause};
-
-pub(super) const SIBLING: Link = Link::double(0, 8);
-pub(super) const SUCCESSOR: Link = Link::double(6, 9);
-pub(super) const HASHED: Link = Link::double(10, 11);
-pub(crate) const LISTED: Link = Link::single(6);
 
 code! {
     /// What a node does.
@@ -50,11 +45,11 @@ record! {
         /// Of a node that joins: its alpha memory.
         pub alpha: Alpha<W> = 5,
         /// Of a conjunctive node: the first node of its subnetwork.
-        pub subnetwork: Node<W> = 5,
+        pub subnetwork: Node<W> = 5 over alpha,
         /// Of a partner: its conjunctive node.
-        pub owner: Node<W> = 5,
+        pub owner: Node<W> = 5 over alpha,
         /// Of a conjunctive node: whether it lies in the subnetwork of another.
-        pub(super) nested: bool = 6,
+        pub(super) nested: bool = 6 over SUCCESSOR,
         /// Of a join: its place in the order of activation, highest first.
         pub(super) serial: Count<W> = 12,
         /// The number of children, unlinked ones included.
@@ -69,6 +64,12 @@ record! {
         pub tokens: Token<W> = 4 by QUEUED,
         /// The tests of a join, the conditions of a conjunctive node, or the actions of a rule.
         pub clauses: Clause<W> = 7 by clause::NEXT,
+    }
+    links {
+        pub(super) SIBLING = 0 back 8,
+        /// Of a node that joins: among those that its alpha memory activates.
+        pub(super) SUCCESSOR = 6 back 9,
+        pub(super) HASHED = 10 back 11,
     }
 }
 
@@ -90,17 +91,21 @@ code! {
 
 record! {
     /// A rule: the node at which its conditions end.
-    pub Production {
+    pub Production over Node {
         /// How many identifiers each firing makes.
-        pub new_identifiers: Count<W> = 4,
+        pub new_identifiers: Count<W> = 4 over tokens,
         /// Of a justification, which never fires: its one instantiation.
-        pub(crate) instantiation: Instantiation<W> = 4,
+        pub(crate) instantiation: Instantiation<W> = 4 over tokens,
         /// Where it came from.
-        pub kind: ProductionKind = 5,
+        pub kind: ProductionKind = 5 over alpha,
     }
     lists {
         /// Its actions.
-        pub actions: Clause<W> = 7 by clause::NEXT,
+        pub actions: Clause<W> = 7 over clauses by clause::NEXT,
+    }
+    links {
+        /// Among the chunks, or the retired justifications.
+        pub(crate) LISTED = 6 over SUCCESSOR,
     }
 }
 
@@ -128,13 +133,13 @@ pub(super) fn shape<W: Word>(kind: NodeKind, id: Symbol<W>) -> Symbol<W> {
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// What `node` does.
     #[inline(always)]
-    pub fn node_kind(&self, node: Node<W>) -> NodeKind {
+    pub(crate) fn node_kind(&self, node: Node<W>) -> NodeKind {
         NodeKind(self.get(node.shape()).0.low() & KIND_MASK)
     }
 
     /// The node that stores the tokens which `node` joins.
     #[inline(always)]
-    pub fn memory_of(&self, node: Node<W>) -> Node<W> {
+    pub(crate) fn memory_of(&self, node: Node<W>) -> Node<W> {
         if self.node_kind(node) == NodeKind::POSITIVE {
             self.get(node.parent())
         } else {
@@ -143,7 +148,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The binding of the identifier that the tokens of `memory` wait on.
-    pub fn awaited(&self, memory: Node<W>) -> Symbol<W> {
+    pub(crate) fn awaited(&self, memory: Node<W>) -> Symbol<W> {
         let untagged = self.get(memory.shape()).0 & (!KIND_MASK).into();
         Symbol(untagged | Symbol::new_identifier(W::ZERO).0)
     }

@@ -2,15 +2,9 @@
 
 use super::{Node, NodeKind, ProductionKind};
 use crate::fire::Instantiation;
-use crate::heap::{Count, Globals, Link};
+use crate::heap::{Count, Globals};
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Element, Machine, Observation, Place, Stored, Symbol, Word};
-
-const SIBLING: Link = Link::double(0, 8);
-pub(crate) const OF_ELEMENT: Link = Link::double(5, 9);
-/// A token is in its node's memory or in one of the queues.
-pub(crate) const QUEUED: Link = Link::double(6, 10);
-pub(super) const HASHED: Link = Link::double(11, 12);
 
 record! {
     /// A match of the conditions above a node.
@@ -25,11 +19,18 @@ record! {
         /// In a memory: the identifier whose elements may extend this match.
         pub(super) key: Symbol<W> = 7,
         /// In a conjunctive node: the number of matches of the subnetwork.
-        pub(super) blockers: Count<W> = 7,
+        pub(super) blockers: Count<W> = 7 over key,
     }
     lists {
         /// The longer matches.
         pub(super) children: Token<W> = 4 by SIBLING,
+    }
+    links {
+        SIBLING = 0 back 8,
+        pub(crate) OF_ELEMENT = 5 back 9,
+        /// A token is in its node's memory or in one of the queues.
+        pub(crate) QUEUED = 6 back 10,
+        pub(super) HASHED = 11 back 12,
     }
 }
 
