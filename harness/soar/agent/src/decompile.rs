@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use soarlet_kernel::{
-    Clause, Field, Kind, List, Node, NodeKind, PreferenceKind, Production, Symbol,
-};
+use soarlet_kernel::inspect::{Inspect, List, NodeKind};
+use soarlet_kernel::{Clause, Field, Kind, Node, PreferenceKind, Production, Symbol};
 use soarlet_lang::{Action, Condition, Constant, Pattern, Preference, Relation, Rule};
 use soarlet_lang::{Span, Term, Test, Value, Variable};
 
@@ -260,7 +259,8 @@ impl<W: HostWord> Reader<'_, W> {
     }
 }
 
-pub(crate) fn preference_of(kind: PreferenceKind) -> Preference {
+/// A kind of preference, as the language has it.
+pub fn preference_of(kind: PreferenceKind) -> Preference {
     match kind {
         PreferenceKind::ACCEPTABLE => Preference::Acceptable,
         PreferenceKind::REQUIRE => Preference::Require,

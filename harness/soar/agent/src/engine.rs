@@ -1,17 +1,21 @@
 //! An agent of one word width: the kernel, with its input and its trace.
 
-use soarlet_kernel::{Event, Fault, Machine, Production, Word};
+use std::any::Any;
+
+use soarlet_kernel::inspect::Inspect;
+use soarlet_kernel::{Event, Fault, Machine, Word};
 use soarlet_lang::{Program, Rule};
 
 use crate::compile::compile;
 use crate::decompile::decompile;
-use crate::host::{Host, HostWord, Kernel, View, guard};
+use crate::error::Error;
+use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
 use crate::input::{Change, Command, Editor, Object};
 use crate::selection::Selector;
+use crate::settings::Options;
 use crate::symbols::Symbols;
 use crate::trace::{Decoder, Row};
-use crate::watch::{Names, RuleWork, Watch};
-use crate::{Error, Options};
+use crate::watch::{RuleWork, Watch};
 
 /// What came of one decision.
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +48,9 @@ pub struct Image {
     pub words: Vec<u16>,
 }
 
-pub(crate) struct Engine<W: HostWord> {
+/// An agent of one word width.
+pub struct Engine<W: HostWord> {
     kernel: Kernel<W>,
-    names: Names<W>,
     input_link: Object<W>,
     commands: Vec<Command>,
     decoder: Decoder,
@@ -55,7 +59,7 @@ pub(crate) struct Engine<W: HostWord> {
 }
 
 impl<W: HostWord> Engine<W> {
-    pub fn new(program: &Program, options: &Options, floor: W) -> Result<Self, Error> {
+    pub(crate) fn new(program: &Program, options: &Options, floor: W) -> Result<Self, Error> {
         let settings = options.settings(program);
         let selector = Selector::new(&program.settings, options.seed(&program.settings));
         let mut kernel = Kernel::new(Host::new(selector));
@@ -64,9 +68,10 @@ impl<W: HostWord> Engine<W> {
         let productions =
             compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
         guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
-        let names = program.rules.iter().map(|rule| rule.name.clone());
+        for (production, rule) in productions.into_iter().zip(&program.rules) {
+            kernel.machine.names.add(production, rule.name.clone());
+        }
         Ok(Self {
-            names: Names::new(productions.into_iter().zip(names).collect()),
             input_link: Object::new(kernel.input_link()),
             kernel,
             commands: Vec::new(),
@@ -76,11 +81,11 @@ impl<W: HostWord> Engine<W> {
         })
     }
 
-    pub fn apply(&mut self, change: &Change) {
+    pub(crate) fn apply(&mut self, change: &Change) {
         self.edit(|editor, link| editor.apply(link, change));
     }
 
-    pub fn initialize(&mut self) {
+    pub(crate) fn initialize(&mut self) {
         self.edit(|editor, link| editor.initialize(link));
     }
 
@@ -94,7 +99,7 @@ impl<W: HostWord> Engine<W> {
             .or_else(|| guard(|| edit(&mut editor, &mut self.input_link)).err());
     }
 
-    pub fn decide(&mut self) -> Decision<'_> {
+    pub(crate) fn decide(&mut self) -> Decision<'_> {
         self.fault = self.fault.or_else(|| guard(|| self.kernel.decide()).err());
         let host = &mut self.kernel.machine;
         let stop = match host.events.last() {
@@ -105,7 +110,14 @@ impl<W: HostWord> Engine<W> {
         self.fault = self
             .fault
             .or(self.decoder.decode(host.events.drain(..), &host.symbols));
-        if let Some(details) = host.watch.as_mut().and_then(|watch| watch.details.as_mut()) {
+        if let Some((
+            Watch {
+                details: Some(details),
+                ..
+            },
+            _,
+        )) = self.observed::<Watch<W>>()
+        {
             self.details = std::mem::take(details);
         }
         Decision {
@@ -115,7 +127,7 @@ impl<W: HostWord> Engine<W> {
         }
     }
 
-    pub fn heap_bytes(&self) -> u64 {
+    pub(crate) fn heap_bytes(&self) -> u64 {
         Self::bytes(self.kernel.heap_bytes())
     }
 
@@ -124,45 +136,44 @@ impl<W: HostWord> Engine<W> {
         distance.into().max(0).cast_unsigned() * size_of::<W>() as u64 / 2
     }
 
-    pub fn chunks(&self) -> Vec<Rule> {
-        let chunks = self.learned().into_iter().enumerate();
-        let rule = |(earlier, chunk)| decompile(&self.kernel, chunk, self.names.chunk(earlier));
-        chunks.map(rule).collect()
-    }
-
-    /// The chunks, oldest first.
-    fn learned(&self) -> Vec<Production<W>> {
-        let mut chunks = Vec::from_iter(self.kernel.iter(self.kernel.chunks()));
+    pub(crate) fn chunks(&self) -> Vec<Rule> {
+        let names = &self.kernel.machine.names;
+        let rule = |chunk| decompile(&self.kernel, chunk, names.of(chunk).to_owned());
+        let mut chunks = Vec::from_iter(self.kernel.iter(self.kernel.chunks()).map(rule));
         chunks.reverse();
         chunks
     }
 
-    pub fn watch(&mut self, details: bool) {
-        let view = self.kernel.machine.view();
-        let watch = Watch::new(&view, self.names.clone(), &self.learned(), details);
-        self.kernel.machine.watch = Some(Box::new(watch));
+    /// Has the observer that `make` gives hear all that happens from now on, in place of any other.
+    pub fn observe<O: Observer<W>>(&mut self, make: impl FnOnce(&View<W>) -> O) {
+        let observer = make(&self.kernel.machine.view());
+        self.kernel.machine.observer = Some(Box::new(observer));
     }
 
-    pub fn watched(&mut self) -> Option<(&mut Watch<W>, View<'_, W>)> {
-        self.kernel.machine.watched()
+    /// The observer, if it is an `O`, and the kernel as it is now.
+    pub fn observed<O: Observer<W>>(&mut self) -> Option<(&mut O, View<'_, W>)> {
+        let (observer, view) = self.kernel.machine.observed()?;
+        Some(((observer as &mut dyn Any).downcast_mut()?, view))
     }
 
-    pub fn match_work(&self) -> Vec<RuleWork> {
-        let watch = self.kernel.machine.watch.as_ref();
-        watch.map_or_else(Vec::new, |watch| watch.work(&self.kernel))
+    pub(crate) fn match_work(&self) -> Vec<RuleWork> {
+        let host = &self.kernel.machine;
+        let observer = host.observer.as_deref();
+        let watch = observer.and_then(|it| (it as &dyn Any).downcast_ref::<Watch<W>>());
+        watch.map_or_else(Vec::new, |watch| watch.work(&host.view()))
     }
 
-    pub fn take_commands(&mut self) -> Vec<Command> {
+    pub(crate) fn take_commands(&mut self) -> Vec<Command> {
         std::mem::take(&mut self.commands)
     }
 
-    pub fn symbols(&self) -> &Symbols {
+    pub(crate) fn symbols(&self) -> &Symbols {
         &self.kernel.machine.symbols
     }
 }
 
 impl Engine<i16> {
-    pub fn image(&self) -> Image {
+    pub(crate) fn image(&self) -> Image {
         let start = self.kernel.heap_start();
         let words = (start..i16::TOP)
             .step_by(2)
@@ -173,11 +184,11 @@ impl Engine<i16> {
         }
     }
 
-    pub fn checksum(&self) -> u16 {
+    pub(crate) fn checksum(&self) -> u16 {
         self.kernel.checksum().cast_unsigned()
     }
 
-    pub fn symbol(&mut self, name: &str) -> Option<i16> {
+    pub(crate) fn symbol(&mut self, name: &str) -> Option<i16> {
         Some(self.kernel.machine.symbols.intern(name).ok()?.0)
     }
 }

@@ -1,19 +1,22 @@
 //! The kernel's machine on the host.
 
+use std::any::Any;
 use std::cmp::Ordering;
 use std::ops::IndexMut;
 use std::panic::{self, AssertUnwindSafe};
 
-use soarlet_kernel::{Event, Fault, Kind, Machine, Observation, Symbol, Word};
+use soarlet_kernel::inspect::{Inspect, Observation};
+use soarlet_kernel::{Event, Fault, Kind, Machine, Symbol, Word};
+use soarlet_lang::Constant;
 
 use crate::functions::{self, Functions};
+use crate::names::Names;
 use crate::selection::Selector;
 use crate::symbols::{Symbols, number};
-use crate::watch::Watch;
 
 pub(crate) type Kernel<W> = soarlet_kernel::Agent<Host<W>>;
 /// The kernel as one sees it who only reads, even in the middle of a decision.
-pub(crate) type View<'a, W> = soarlet_kernel::Agent<Onlooker<'a, W>>;
+pub type View<'a, W> = soarlet_kernel::Agent<Onlooker<'a, W>>;
 
 /// 512 MiB, which the operating system provides only as it is touched.
 const HOST_WORDS: usize = 1 << 26;
@@ -24,11 +27,12 @@ pub(crate) const FLOOR: i64 = -2 * HOST_WORDS as i64;
 const RECORD_WORDS: usize = 64;
 
 /// A word that the host has a memory of.
-pub(crate) trait HostWord: Word + 'static {
+pub trait HostWord: Word + Send + Sync + 'static {
     /// A power of two.
     const WORDS: usize;
     /// An array, so that its bound is a constant.
     type Memory: IndexMut<usize, Output = Self>;
+    /// Zeroed words.
     fn memory() -> Box<Self::Memory>;
 }
 
@@ -61,12 +65,22 @@ fn position<W: HostWord>(record: W, index: i16) -> usize {
     (start as usize & (W::WORDS - 1)) + index as usize
 }
 
+/// Hears what the kernel does as it does it, and may read all its records meanwhile.
+pub trait Observer<W: HostWord>: Any + Send + Sync {
+    /// Hears of the kernel's inner workings.
+    fn observe(&mut self, observation: Observation<W>, view: &View<W>);
+
+    /// Hears a piece of the decision trace.
+    fn report(&mut self, _event: Event, _word: W, _view: &View<W>) {}
+}
+
 pub(crate) struct Host<W: HostWord> {
     memory: Box<W::Memory>,
     /// What the kernel has reported in this decision.
     pub events: Vec<(Event, i64)>,
     pub symbols: Symbols,
-    pub watch: Option<Box<Watch<W>>>,
+    pub names: Names<W>,
+    pub observer: Option<Box<dyn Observer<W>>>,
     functions: Functions,
     selector: Selector,
 }
@@ -77,27 +91,28 @@ impl<W: HostWord> Host<W> {
             memory: W::memory(),
             events: Vec::new(),
             symbols: Symbols::new(),
-            watch: None,
+            names: Names::new(),
+            observer: None,
             functions: Functions::default(),
             selector,
         }
     }
 
     pub fn view(&self) -> View<'_, W> {
-        Onlooker::view(&*self.memory, &self.symbols)
+        Onlooker::view(&*self.memory, &self.symbols, &self.names)
     }
 
-    pub fn watched(&mut self) -> Option<(&mut Watch<W>, View<'_, W>)> {
-        let view = Onlooker::view(&*self.memory, &self.symbols);
-        Some((self.watch.as_mut()?, view))
+    pub fn observed(&mut self) -> Option<(&mut dyn Observer<W>, View<'_, W>)> {
+        let view = Onlooker::view(&*self.memory, &self.symbols, &self.names);
+        Some((self.observer.as_deref_mut()?, view))
     }
 
-    /// Keeps all but a test of [`Host::watch`] out of the kernel's code.
+    /// Keeps all but a test of [`Host::observer`] out of the kernel's code.
     #[cold]
     #[inline(never)]
-    fn tell_watch(&mut self, tell: impl FnOnce(&mut Watch<W>, &View<W>)) {
-        if let Some((watch, view)) = self.watched() {
-            tell(watch, &view);
+    fn tell_observer(&mut self, tell: impl FnOnce(&mut dyn Observer<W>, &View<W>)) {
+        if let Some((observer, view)) = self.observed() {
+            tell(observer, &view);
         }
     }
 }
@@ -127,8 +142,12 @@ impl<W: HostWord> Machine for Host<W> {
 
     fn report(&mut self, event: Event, word: W) {
         self.events.push((event, word.into()));
-        if self.watch.is_some() {
-            self.tell_watch(move |watch, view| watch.report(event, word, view));
+        if event == Event::Learn {
+            let view = self.view();
+            self.names.add_chunk(view.get(view.chunks().head()));
+        }
+        if self.observer.is_some() {
+            self.tell_observer(move |observer, view| observer.report(event, word, view));
         }
     }
 
@@ -138,8 +157,8 @@ impl<W: HostWord> Machine for Host<W> {
 
     #[inline(always)]
     fn observe(&mut self, observation: Observation<W>) {
-        if self.watch.is_some() {
-            self.tell_watch(move |watch, view| watch.observe(observation, view));
+        if self.observer.is_some() {
+            self.tell_observer(move |observer, view| observer.observe(observation, view));
         }
     }
 
@@ -161,14 +180,26 @@ impl<W: HostWord> Machine for Host<W> {
     }
 }
 
-pub(crate) struct Onlooker<'a, W: HostWord> {
+/// The machine of a [`View`].
+pub struct Onlooker<'a, W: HostWord> {
     memory: &'a W::Memory,
-    pub symbols: &'a Symbols,
+    pub(crate) symbols: &'a Symbols,
+    /// The names of the rules and chunks.
+    pub names: &'a Names<W>,
 }
 
 impl<'a, W: HostWord> Onlooker<'a, W> {
-    fn view(memory: &'a W::Memory, symbols: &'a Symbols) -> View<'a, W> {
-        View::new(Self { memory, symbols })
+    fn view(memory: &'a W::Memory, symbols: &'a Symbols, names: &'a Names<W>) -> View<'a, W> {
+        View::new(Self {
+            memory,
+            symbols,
+            names,
+        })
+    }
+
+    /// What `symbol` is, unless it is an identifier.
+    pub fn constant(&self, symbol: Symbol<W>) -> Option<Constant> {
+        self.symbols.constant(symbol)
     }
 }
 

@@ -19,10 +19,12 @@
 mod compile;
 mod decompile;
 mod engine;
+mod error;
 mod functions;
 mod host;
+mod identifiers;
 mod input;
-pub mod inspect;
+mod names;
 mod output;
 mod selection;
 mod settings;
@@ -30,9 +32,19 @@ mod symbols;
 mod trace;
 mod watch;
 
+/// What an [`Observer`](observe::Observer) of the kernel's inner workings is built from.
+pub mod observe {
+    pub use crate::decompile::preference_of;
+    pub use crate::engine::Engine;
+    pub use crate::host::{HostWord, Observer, Onlooker, View};
+    pub use crate::identifiers::{Id, Identifiers};
+    pub use crate::names::Names;
+}
+
 use soarlet_lang::{Program, Rule};
 
 pub use engine::{Decision, End, Image};
+pub use error::Error;
 pub use input::{Change, Command, Table, Value};
 pub use settings::{Configuration, Options};
 pub use soarlet_kernel::{Event, Fault};
@@ -41,23 +53,16 @@ pub use trace::{Decoder, Row, RowKind};
 pub use watch::RuleWork;
 
 use engine::Engine;
-
-/// Why an agent cannot run in a configuration.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Rules that need what the configuration lacks, or that do not fit in its heap.
-    #[error("{0}")]
-    Rules(soarlet_lang::Diagnostics),
-    /// The heap cannot hold the rules and a top state together.
-    #[error("the agent is too large: its rules leave no room to start in a heap of {0} bytes")]
-    TooLarge(u64),
-}
+use watch::Watch;
 
 /// A Soar agent, ready for its next decision.
 pub struct Agent(Width);
 
-enum Width {
+/// An agent's engine, by the width of its words.
+pub enum Width {
+    /// That of [`Configuration::Host`].
     Host(Box<Engine<i64>>),
+    /// That of [`Configuration::Brick`].
     Brick(Box<Engine<i16>>),
 }
 
@@ -69,7 +74,6 @@ macro_rules! either {
         }
     };
 }
-use either;
 
 impl Agent {
     /// Compiles `program`, and makes its top state.
@@ -121,7 +125,12 @@ impl Agent {
 
     /// From now on counts [`Agent::match_work`], and with `details` fills [`Decision::details`].
     pub fn watch(&mut self, details: bool) {
-        either!(&mut self.0, engine => engine.watch(details));
+        either!(&mut self.0, engine => engine.observe(|view| Watch::new(view, details)));
+    }
+
+    /// The engine, for one who observes it in place of [`Agent::watch`].
+    pub fn engine(&mut self) -> &mut Width {
+        &mut self.0
     }
 
     /// The work of each rule and chunk since [`Agent::watch`].

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use soarlet_kernel::{Clause, Kind, Level, Observation, Production, Stored, Symbol};
+use soarlet_agent::observe::{HostWord, Identifiers, View};
+use soarlet_kernel::inspect::{Inspect, Observation};
+use soarlet_kernel::{Clause, Kind, Level, Production, Stored, Symbol};
 
-use super::{Element, Identifiers};
-use crate::host::{HostWord, View};
-use crate::watch::Names;
+use crate::memory::Element;
 
 /// Where a chunk came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Ground {
     pub rules: BTreeSet<String>,
 }
 
-pub(super) struct Explainer<W> {
+pub(crate) struct Explainer<W> {
     pub chunks: HashMap<String, Explanation>,
     firings: u64,
     /// For each ground, by its words: the last firing whose backtrace named rules for it, and
@@ -52,7 +52,6 @@ impl<W: HostWord> Explainer<W> {
         &mut self,
         observation: Observation<W>,
         view: &View<W>,
-        names: &Names<W>,
         identifiers: &mut Identifiers<W>,
     ) {
         match observation {
@@ -79,8 +78,10 @@ impl<W: HostWord> Explainer<W> {
                 let rules = testers.iter().flat_map(|(_, rules)| rules);
                 self.grounds.push(Ground {
                     element: (view.get(ground.kind()) == Kind::POSITIVE)
-                        .then(|| identifiers.element(view, view.operands(ground))),
-                    rules: rules.map(|&rule| names.of(rule).to_owned()).collect(),
+                        .then(|| Element::read(view, identifiers, view.operands(ground))),
+                    rules: rules
+                        .map(|&rule| view.machine.names.of(rule).to_owned())
+                        .collect(),
                 });
             }
             _ => {}

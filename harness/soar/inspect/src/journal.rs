@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use soarlet_kernel::{self as kernel, Level, Observation, Phase, PreferenceKind, Production};
+use soarlet_agent::observe::{HostWord, Identifiers, Observer, View};
+use soarlet_kernel::inspect::{self, Inspect, Observation, Phase};
+use soarlet_kernel::{self as kernel, Level, PreferenceKind, Production};
 
-use super::explanation::Explainer;
-use super::memory::Support;
-use super::{Element, Identifiers, Made, Memory, Preference, State, Symbol};
-use crate::host::{HostWord, View};
-use crate::watch::Names;
+use crate::explanation::Explainer;
+use crate::memory::{Element, Memory, Preference, State, Support};
+use crate::symbol::{Made, Symbol};
 
 /// One entry of a journal.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,29 +47,134 @@ pub struct Pauses {
 }
 
 pub(crate) struct Journal<W> {
-    pub(super) pauses: Pauses,
-    pub(super) explainer: Explainer<W>,
+    pub pauses: Pauses,
+    pub explainer: Explainer<W>,
+    identifiers: Identifiers<W>,
     events: Vec<Event>,
+    /// The latest preferences, which become events once their identifiers have names.
+    unnamed: Vec<Made<W>>,
     /// Whether this decision has had a pause.
     paused: bool,
     /// The number of the latest wave, its place among the events, and the chunks before it.
     wave: (u64, usize, usize),
     firing: Production<W>,
     /// The rule and the wave that made each preference.
-    makers: HashMap<kernel::Preference<W>, (Production<W>, u64)>,
+    makers: HashMap<inspect::Preference<W>, (Production<W>, u64)>,
     /// The rule that last gave each element o-support.
-    persisters: HashMap<kernel::Element<W>, Production<W>>,
+    persisters: HashMap<inspect::Element<W>, Production<W>>,
     /// The text of the `write` in hand, unless an argument has failed.
     written: Option<String>,
     operator_name: Option<Symbol>,
 }
 
-impl<W: HostWord> Default for Journal<W> {
-    fn default() -> Self {
+impl<W: HostWord> Observer<W> for Journal<W> {
+    fn observe(&mut self, observation: Observation<W>, view: &View<W>) {
+        match observation {
+            Observation::Token(_) => return,
+            Observation::Preferred(..) => {}
+            _ => self.settle(view),
+        }
+        self.identifiers.observe(observation, view);
+        self.explainer
+            .observe(observation, view, &mut self.identifiers);
+        let event = match observation {
+            Observation::Phase(phase) => {
+                self.paused &= phase != Phase::Propose;
+                Event::Phase(phase)
+            }
+            Observation::Wave => {
+                self.wave = (self.wave.0 + 1, self.events.len(), self.chunks());
+                let wanted = self.paused || self.pauses.always;
+                Event::Wave(wanted.then(|| self.memory(view).into()))
+            }
+            Observation::Fired(production) => {
+                self.firing = production;
+                let name = view.machine.names.of(production);
+                if !self.paused && self.pauses.rules.contains(name) {
+                    self.paused = true;
+                    let memory = self.memory_before(view, self.wave.0, self.wave.2);
+                    self.events[self.wave.1] = Event::Wave(Some(memory.into()));
+                }
+                Event::Fired(name.to_owned())
+            }
+            Observation::Preferred(preference, o_supported) => {
+                self.unnamed.push(Made::read(view, preference, o_supported));
+                self.makers.insert(preference, (self.firing, self.wave.0));
+                if o_supported && view.get(preference.kind()) == PreferenceKind::ACCEPTABLE {
+                    self.persisters
+                        .insert(view.get(preference.element()), self.firing);
+                }
+                return;
+            }
+            Observation::Retracted(production) => {
+                Event::Retracted(view.machine.names.of(production).to_owned())
+            }
+            Observation::Added(triple) if triple[1] != kernel::Symbol::goal() => {
+                Event::Added(Element::read(view, &mut self.identifiers, triple))
+            }
+            Observation::Removed(triple) if triple[1] != kernel::Symbol::goal() => {
+                Event::Removed(Element::read(view, &mut self.identifiers, triple))
+            }
+            _ => return,
+        };
+        self.events.push(event);
+    }
+
+    fn report(&mut self, event: kernel::Event, word: W, view: &View<W>) {
+        self.settle(view);
+        let symbol = kernel::Symbol(word);
+        let depth = || usize::from(Level::in_word(word.low()).depth().unsigned_abs());
+        let state = || {
+            let state = view.iter(view.states()).nth(depth() - 1);
+            state.expect("a decision is about a state on the stack")
+        };
+        match event {
+            kernel::Event::Name => {
+                let name = Symbol::read(view, &mut self.identifiers, symbol);
+                if self.operator_name.as_ref().is_none_or(|old| name < *old) {
+                    self.operator_name = Some(name);
+                }
+            }
+            kernel::Event::Select => {
+                let operator = Symbol::read(view, &mut self.identifiers, view.selected(state()));
+                let name = self.operator_name.take();
+                self.events.push(Event::Selected(depth(), operator, name));
+            }
+            kernel::Event::Impasse => {
+                let state = State::new(view, &mut self.identifiers, state());
+                self.events.push(Event::Impasse(depth(), state));
+            }
+            kernel::Event::Write => match &mut self.written {
+                Some(text) if !symbol.is_null() => *text += &self.identifiers.text(view, symbol),
+                _ => self.written = None,
+            },
+            kernel::Event::WriteEnd => {
+                let text = self.written.replace(String::new());
+                self.events.extend(text.map(Event::Wrote));
+            }
+            kernel::Event::Learn => {
+                let chunk = view
+                    .machine
+                    .names
+                    .of(view.get(view.chunks().head()))
+                    .to_owned();
+                self.explainer
+                    .learned(&chunk, view.machine.names.of(self.firing));
+                self.events.push(Event::Learned(chunk));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<W: HostWord> Journal<W> {
+    pub fn new(view: &View<W>) -> Self {
         Self {
             pauses: Pauses::default(),
             explainer: Explainer::default(),
+            identifiers: Identifiers::new(view),
             events: Vec::new(),
+            unnamed: Vec::new(),
             paused: false,
             wave: (0, 0, 0),
             firing: Production::NULL,
@@ -79,118 +184,18 @@ impl<W: HostWord> Default for Journal<W> {
             operator_name: None,
         }
     }
-}
 
-impl<W: HostWord> Journal<W> {
-    pub fn observe(
-        &mut self,
-        observation: Observation<W>,
-        view: &View<W>,
-        names: &Names<W>,
-        identifiers: &mut Identifiers<W>,
-    ) {
-        self.explainer
-            .observe(observation, view, names, identifiers);
-        let event = match observation {
-            Observation::Phase(phase) => {
-                self.paused &= phase != Phase::Propose;
-                Event::Phase(phase)
-            }
-            Observation::Wave => {
-                self.wave = (self.wave.0 + 1, self.events.len(), self.chunks());
-                let wanted = self.paused || self.pauses.always;
-                Event::Wave(wanted.then(|| self.memory(view, names, identifiers).into()))
-            }
-            Observation::Fired(production) => {
-                self.firing = production;
-                let name = names.of(production);
-                if !self.paused && self.pauses.rules.contains(name) {
-                    self.paused = true;
-                    let memory = self.memory_before_wave(view, names, identifiers);
-                    self.events[self.wave.1] = Event::Wave(Some(memory.into()));
-                }
-                Event::Fired(name.to_owned())
-            }
-            Observation::Preferred(preference, o_supported) => {
-                self.makers.insert(preference, (self.firing, self.wave.0));
-                if o_supported && view.get(preference.kind()) == PreferenceKind::ACCEPTABLE {
-                    self.persisters
-                        .insert(view.get(preference.element()), self.firing);
-                }
-                return;
-            }
-            Observation::Retracted(production) => Event::Retracted(names.of(production).to_owned()),
-            Observation::Added(triple) if triple[1] != kernel::Symbol::goal() => {
-                Event::Added(identifiers.element(view, triple))
-            }
-            Observation::Removed(triple) if triple[1] != kernel::Symbol::goal() => {
-                Event::Removed(identifiers.element(view, triple))
-            }
-            _ => return,
-        };
-        self.events.push(event);
-    }
-
-    /// Hears of a preference of the last firing, once its identifiers have names.
-    pub fn preferred(
-        &mut self,
-        made: &Made<W>,
-        view: &View<W>,
-        names: &Names<W>,
-        identifiers: &mut Identifiers<W>,
-    ) {
-        let preference = Preference::new(view, identifiers, made, names.of(self.firing));
-        self.events.push(Event::Preferred(preference));
-    }
-
-    pub fn report(
-        &mut self,
-        event: kernel::Event,
-        word: W,
-        view: &View<W>,
-        names: &Names<W>,
-        identifiers: &mut Identifiers<W>,
-    ) {
-        let symbol = kernel::Symbol(word);
-        let depth = || usize::from(Level::in_word(word.low()).depth().unsigned_abs());
-        let state = || {
-            let state = view.iter(view.states()).nth(depth() - 1);
-            state.expect("a decision is about a state on the stack")
-        };
-        match event {
-            kernel::Event::Name => {
-                let name = identifiers.symbol(view, symbol);
-                if self.operator_name.as_ref().is_none_or(|old| name < *old) {
-                    self.operator_name = Some(name);
-                }
-            }
-            kernel::Event::Select => {
-                let operator = identifiers.symbol(view, view.selected(state()));
-                let name = self.operator_name.take();
-                self.events.push(Event::Selected(depth(), operator, name));
-            }
-            kernel::Event::Impasse => {
-                let state = State::new(view, identifiers, state());
-                self.events.push(Event::Impasse(depth(), state));
-            }
-            kernel::Event::Write => match &mut self.written {
-                Some(text) if !symbol.is_null() => *text += &identifiers.text(view, symbol),
-                _ => self.written = None,
-            },
-            kernel::Event::WriteEnd => {
-                let text = self.written.replace(String::new());
-                self.events.extend(text.map(Event::Wrote));
-            }
-            kernel::Event::Learn => {
-                let chunk = names.chunk(self.chunks());
-                self.explainer.learned(&chunk, names.of(self.firing));
-                self.events.push(Event::Learned(chunk));
-            }
-            _ => {}
+    /// Enters the latest preferences.
+    pub fn settle(&mut self, view: &View<W>) {
+        self.identifiers.settle(view);
+        let rule = view.machine.names.of(self.firing);
+        for made in self.unnamed.drain(..) {
+            let preference = Preference::new(view, &mut self.identifiers, &made, rule);
+            self.events.push(Event::Preferred(preference));
         }
     }
 
-    pub(super) fn take_events(&mut self) -> Vec<Event> {
+    pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }
 
@@ -198,34 +203,18 @@ impl<W: HostWord> Journal<W> {
         self.explainer.chunks.len()
     }
 
-    pub(super) fn memory(
-        &self,
-        view: &View<W>,
-        names: &Names<W>,
-        identifiers: &mut Identifiers<W>,
-    ) -> Memory {
-        let maker = |support| Some(names.of(self.maker(support)?.0));
-        Memory::read(view, identifiers, self.chunks(), maker)
+    pub fn memory(&mut self, view: &View<W>) -> Memory {
+        self.memory_before(view, u64::MAX, self.chunks())
     }
 
     /// Working memory changes only after a wave, so it is enough to leave out its preferences.
-    fn memory_before_wave(
-        &self,
-        view: &View<W>,
-        names: &Names<W>,
-        identifiers: &mut Identifiers<W>,
-    ) -> Memory {
-        let (number, _, chunks) = self.wave;
-        Memory::read(view, identifiers, chunks, |support| {
-            let (rule, wave) = self.maker(support)?;
-            (wave < number).then(|| names.of(rule))
+    fn memory_before(&mut self, view: &View<W>, wave: u64, chunks: usize) -> Memory {
+        Memory::read(view, &mut self.identifiers, chunks, |support| {
+            let (rule, made_in) = match support {
+                Support::Preference(preference) => *self.makers.get(&preference)?,
+                Support::Persistent(element) => (*self.persisters.get(&element)?, 0),
+            };
+            (made_in < wave).then(|| view.machine.names.of(rule))
         })
-    }
-
-    fn maker(&self, support: Support<W>) -> Option<(Production<W>, u64)> {
-        match support {
-            Support::Preference(preference) => self.makers.get(&preference).copied(),
-            Support::Persistent(element) => Some((*self.persisters.get(&element)?, 0)),
-        }
     }
 }

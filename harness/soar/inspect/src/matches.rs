@@ -6,10 +6,11 @@ use std::cmp::Ordering;
 use std::mem::discriminant;
 use std::ops::ControlFlow;
 
+use soarlet_agent::observe::Id;
 use soarlet_lang::{Condition, Pattern, Relation, Rule, Term, Test, Variable};
 
-use super::memory::equal_range;
-use super::{Element, Id, Memory, Symbol};
+use crate::memory::{Element, Memory, equal_range};
+use crate::symbol::Symbol;
 
 /// How far a rule matches.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use soarlet_agent::observe::{HostWord, Id, Identifiers, View, preference_of};
+use soarlet_kernel::inspect::{self, Inspect};
 use soarlet_kernel::{self as kernel, Impasse, PreferenceKind};
 
-use super::{Id, Identifiers, Made, Symbol};
-use crate::decompile::preference_of;
-use crate::host::{HostWord, View};
+use crate::symbol::{Made, Symbol};
 
 /// An element of working memory.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
@@ -20,6 +20,25 @@ pub struct Element {
     pub value: Symbol,
     /// Whether it stands for a proposal, as in `^operator O1 +`.
     pub acceptable: bool,
+}
+
+impl Element {
+    pub(crate) fn read<W: HostWord>(
+        view: &View<W>,
+        identifiers: &mut Identifiers<W>,
+        [id, attribute, value]: [kernel::Symbol<W>; 3],
+    ) -> Self {
+        let acceptable = attribute == kernel::Symbol::proposal();
+        Self {
+            id: identifiers.id(id),
+            attribute: match acceptable {
+                true => "operator".into(),
+                false => Symbol::read(view, identifiers, attribute),
+            },
+            value: Symbol::read(view, identifiers, value),
+            acceptable,
+        }
+    }
 }
 
 impl fmt::Display for Element {
@@ -45,16 +64,17 @@ pub struct Preference {
 }
 
 impl Preference {
-    pub(super) fn new<W: HostWord>(
+    pub(crate) fn new<W: HostWord>(
         view: &View<W>,
         identifiers: &mut Identifiers<W>,
         made: &Made<W>,
         rule: &str,
     ) -> Self {
         Self {
-            element: identifiers.element(view, made.triple),
+            element: Element::read(view, identifiers, made.triple),
             kind: preference_of(made.kind),
-            referent: (!made.referent.is_null()).then(|| identifiers.symbol(view, made.referent)),
+            referent: (!made.referent.is_null())
+                .then(|| Symbol::read(view, identifiers, made.referent)),
             o_supported: made.o_supported,
             rule: rule.to_owned(),
         }
@@ -73,18 +93,19 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new<W: HostWord>(
+    pub(crate) fn new<W: HostWord>(
         view: &View<W>,
         identifiers: &mut Identifiers<W>,
-        state: kernel::State<W>,
+        state: inspect::State<W>,
     ) -> Self {
         let (impasse, operator) = (view.get(state.impasse()), view.selected(state));
-        let text = |symbol| view.machine.symbols.text::<W>(symbol);
         Self {
             id: identifiers.id(view.get(state.id()).symbol()),
-            impasse: (impasse != Impasse::NONE)
-                .then(|| format!("{} {}", text(impasse.attribute()), text(impasse.name()))),
-            operator: (!operator.is_null()).then(|| identifiers.symbol(view, operator)),
+            impasse: (impasse != Impasse::NONE).then(|| {
+                let words = [impasse.attribute(), impasse.name()];
+                words.map(|word| identifiers.text(view, word)).join(" ")
+            }),
+            operator: (!operator.is_null()).then(|| Symbol::read(view, identifiers, operator)),
         }
     }
 }
@@ -106,15 +127,15 @@ pub struct Memory {
 }
 
 /// What has preferences behind it.
-pub(super) enum Support<W> {
-    Preference(kernel::Preference<W>),
+pub(crate) enum Support<W> {
+    Preference(inspect::Preference<W>),
     /// An element with o-support from the top state, for which the kernel keeps no preference.
-    Persistent(kernel::Element<W>),
+    Persistent(inspect::Element<W>),
 }
 
 impl Memory {
     /// `maker` names the rule behind a support, or leaves that support out.
-    pub(super) fn read<'a, W: HostWord>(
+    pub(crate) fn read<'a, W: HostWord>(
         view: &View<W>,
         identifiers: &mut Identifiers<W>,
         chunks: usize,
@@ -146,7 +167,9 @@ impl Memory {
                 });
                 let mut shown = view.in_working_memory(element);
                 if shown {
-                    object.elements.push(identifiers.element(view, triple));
+                    object
+                        .elements
+                        .push(Element::read(view, identifiers, triple));
                 }
                 for (made, support) in persistent.into_iter().chain(preferences) {
                     if let Some(rule) = maker(support)
@@ -204,7 +227,7 @@ impl Memory {
 }
 
 /// Those of `elements` whose `field`, by which they are sorted, is `wanted`.
-pub(super) fn equal_range<'a>(
+pub(crate) fn equal_range<'a>(
     elements: &'a [Element],
     wanted: &Symbol,
     field: fn(&Element) -> &Symbol,

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::iter::successors;
 
+use soarlet_agent::observe::{HostWord, View};
+use soarlet_kernel::inspect::{self, Inspect};
 use soarlet_kernel::{self as kernel, Symbol};
 use soarlet_lang::{Condition, Rule};
-
-use crate::host::{HostWord, View};
-use crate::watch::Names;
 
 /// A node of the beta network.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,8 +38,8 @@ pub enum NodeKind {
     Production,
 }
 
-pub(super) fn read<W: HostWord>(view: &View<W>, names: &Names<W>, rules: &[&Rule]) -> Vec<Node> {
-    let productions = names.rules.iter().map(|(&it, name)| (name, it));
+pub(crate) fn read<W: HostWord>(view: &View<W>, rules: &[&Rule]) -> Vec<Node> {
+    let productions = view.machine.names.iter().map(|(it, name)| (name, it));
     let productions: HashMap<_, _> = productions.collect();
     let mut reader = Reader {
         view,
@@ -48,7 +47,7 @@ pub(super) fn read<W: HostWord>(view: &View<W>, names: &Names<W>, rules: &[&Rule
         indices: HashMap::new(),
     };
     for &rule in rules {
-        let last = productions.get(&rule.name).map(|it| it.node());
+        let last = productions.get(&*rule.name).map(|it| it.node());
         let above =
             |node: &kernel::Node<W>| Some(view.get(node.parent())).filter(|it| !it.is_null());
         let mut path = Vec::from_iter(successors(last, above));
@@ -71,11 +70,11 @@ impl<W: HostWord> Reader<'_, W> {
         let mut conditions = conditions.iter();
         for &node in path {
             let kind = match view.node_kind(node) {
-                kernel::NodeKind::MEMORY => NodeKind::Memory,
-                kernel::NodeKind::NEGATIVE => NodeKind::Negative,
-                kernel::NodeKind::CONJUNCTIVE => NodeKind::Conjunctive,
-                kernel::NodeKind::PRODUCTION => NodeKind::Production,
-                kernel::NodeKind::PARTNER => {
+                inspect::NodeKind::MEMORY => NodeKind::Memory,
+                inspect::NodeKind::NEGATIVE => NodeKind::Negative,
+                inspect::NodeKind::CONJUNCTIVE => NodeKind::Conjunctive,
+                inspect::NodeKind::PRODUCTION => NodeKind::Production,
+                inspect::NodeKind::PARTNER => {
                     NodeKind::Partner(self.indices[&view.get(node.owner())])
                 }
                 _ => NodeKind::Join,
@@ -118,9 +117,9 @@ impl<W: HostWord> Reader<'_, W> {
         }
     }
 
-    fn alpha(&self, alpha: kernel::Alpha<W>) -> String {
+    fn alpha(&self, alpha: inspect::Alpha<W>) -> String {
         let view = self.view;
-        let text = |symbol| match view.machine.symbols.constant(symbol) {
+        let text = |symbol| match view.machine.constant(symbol) {
             Some(constant) => constant.to_string(),
             None => "*".to_owned(),
         };

@@ -1,7 +1,7 @@
 //! Completing commands, flags, rules and identifiers.
 
 use clap::CommandFactory;
-use soarlet_agent::inspect::{Id, Symbol};
+use soarlet_inspect::{Id, Symbol};
 
 use super::command::Command;
 use super::moment::{CONTEXT, Moment};

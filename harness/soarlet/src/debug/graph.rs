@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use soarlet_agent::inspect::{Node, NodeKind};
+use soarlet_inspect::{Node, NodeKind};
 
 use super::Debugger;
 use super::command::unquoted;

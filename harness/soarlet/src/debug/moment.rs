@@ -1,6 +1,6 @@
 //! The agent at one moment, and what the words of a command name in it.
 
-use soarlet_agent::inspect::{Id, Memory, Symbol};
+use soarlet_inspect::{Id, Memory, Symbol};
 use soarlet_lang::{Program, Rule, Span};
 
 use super::command::unquoted;

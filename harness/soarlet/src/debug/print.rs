@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use soarlet_agent::inspect::{Id, Symbol};
+use soarlet_inspect::{Id, Symbol};
 use soarlet_lang::{Kind, Rule};
 
 use super::command::Print;

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use soarlet_agent::End;
-use soarlet_agent::inspect::{Event, Memory, Pauses, Phase};
+use soarlet_inspect::{Event, Memory, Pauses, Phase};
 
 use super::command::unquoted;
 use super::timeline::Decided;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use soarlet_agent::inspect::{Event, Id, Recorded, Symbol};
 use soarlet_agent::{Agent, Change, Configuration, End, Row, RowKind};
+use soarlet_inspect::{Event, Id, Recorded, Symbol};
 
 use crate::scenario::Inputs;
 use crate::{Error, Scenario};
@@ -41,7 +41,7 @@ impl<'a> Timeline<'a> {
         Ok(Self {
             scenario,
             configuration,
-            recorded: scenario.agent(configuration)?.record(),
+            recorded: Recorded::new(scenario.agent(configuration)?),
             inputs: scenario.inputs()?,
             earlier: Vec::new(),
             edits: Edits::new(),

@@ -1,7 +1,7 @@
 //! What a run shows at each watch level.
 
-use soarlet_agent::inspect::{Event, Phase, Preference, State, Symbol};
 use soarlet_agent::{Row, RowKind};
+use soarlet_inspect::{Event, Phase, Preference, State, Symbol};
 
 use super::Say;
 

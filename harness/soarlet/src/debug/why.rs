@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use soarlet_agent::inspect::{Element, Match};
+use soarlet_inspect::{Element, Match};
 use soarlet_lang::{Condition, Pattern, Rule, Term, Test};
 
 use super::Debugger;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use soarlet::Scenario;
-use soarlet_agent::inspect::{Element, Event, Memory, NodeKind, Pauses, Recorded};
 use soarlet_agent::{Configuration, End};
+use soarlet_inspect::{Element, Event, Memory, NodeKind, Pauses, Recorded};
 use soarlet_lang::{Condition, Rule};
 
 use crate::support::checkout;
@@ -20,7 +20,7 @@ fn scenarios() -> impl Iterator<Item = Scenario> {
 }
 
 fn record(scenario: &Scenario, pauses: Pauses, with: Configuration) -> (Recorded, Vec<Event>) {
-    let mut recorded = scenario.agent(with).unwrap().record();
+    let mut recorded = Recorded::new(scenario.agent(with).unwrap());
     recorded.pause_at(pauses);
     let mut inputs = scenario.inputs().unwrap();
     for decision in 1..=scenario.decisions.min(MAX_DECISIONS) {

@@ -1,0 +1,48 @@
+//! The names of rules and chunks, which the kernel does not have.
+
+use std::collections::HashMap;
+
+use soarlet_kernel::{Production, Word};
+
+const CHUNK: &str = "chunk*";
+
+/// The names of an agent's productions.
+pub struct Names<W> {
+    rules: HashMap<Production<W>, String>,
+    /// The highest number in the name of a chunk, loaded or learned.
+    last_chunk: u64,
+}
+
+impl<W: Word> Names<W> {
+    pub(crate) fn new() -> Self {
+        Self {
+            rules: HashMap::new(),
+            last_chunk: 0,
+        }
+    }
+
+    pub(crate) fn add(&mut self, production: Production<W>, name: String) {
+        let number = name
+            .strip_prefix(CHUNK)
+            .and_then(|it| it.parse::<u32>().ok());
+        self.last_chunk = self.last_chunk.max(number.unwrap_or(0).into());
+        self.rules.insert(production, name);
+    }
+
+    pub(crate) fn add_chunk(&mut self, chunk: Production<W>) {
+        self.last_chunk += 1;
+        self.rules
+            .insert(chunk, format!("{CHUNK}{}", self.last_chunk));
+    }
+
+    /// The name of a rule or chunk. Any other production is a `justification`.
+    pub fn of(&self, production: Production<W>) -> &str {
+        let name = self.rules.get(&production);
+        name.map_or("justification", String::as_str)
+    }
+
+    /// Every rule and chunk, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (Production<W>, &str)> {
+        self.rules.iter().map(|(&it, name)| (it, name.as_str()))
+    }
+}
