@@ -7,8 +7,8 @@
 //! - [`trace`] writes and compares decisions, and [`measure`] gathers what they cost.
 //! - A [`suite`] runs many scenarios on many targets against their gates, and [`report`] shows
 //!   the results.
-//! - [`debug`] steps through a run on the host, and says why rules do or do not fire.
-//! - In a [`world`], the agent steers a simulated robot whose sensors are its input.
+//! - `debug` steps through a run on the host, and says why rules do or do not fire. It comes with the
+//!   default feature `cli`, without which neither clap nor rustyline is built.
 //! - [`bench`](mod@bench) examines a real brick, downloads firmware and leaves an agent on it.
 //!
 //! ```
@@ -27,22 +27,12 @@
 //! # Ok::<(), soarlet::Error>(())
 //! ```
 
-pub mod bench;
-pub mod debug;
-mod error;
-mod files;
-pub mod firmware;
-pub mod measure;
-pub mod report;
-pub mod scenario;
-mod sheet;
-pub mod size;
 pub mod starter;
-pub mod suite;
-pub mod targets;
-mod text;
-pub mod trace;
-pub mod world;
 
-pub use error::{Error, Status};
-pub use scenario::Scenario;
+#[cfg(feature = "cli")]
+pub use soarlet_debugger as debug;
+pub use soarlet_model::{
+    Error, Scenario, Status, board, device, files, measure, scenario, text, trace,
+};
+pub use soarlet_suite::{self as suite, report};
+pub use soarlet_targets::{self as targets, bench, firmware, size};

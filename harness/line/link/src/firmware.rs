@@ -49,7 +49,7 @@ impl Firmware {
     }
 
     /// Where a function or a variable of soarlet's firmware is.
-    pub(crate) fn address_of(&self, name: &str) -> Result<u16, Error> {
+    pub fn address_of(&self, name: &str) -> Result<u16, Error> {
         let mut symbols = self.ours.iter().flat_map(|elf| &elf.symbols);
         let missing = || Error::Firmware(format!("the firmware has no symbol `{name}`"));
         let symbol = symbols.find(|it| it.name == name).ok_or_else(missing)?;

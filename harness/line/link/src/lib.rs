@@ -3,8 +3,7 @@
 //! A [`Link`] loads an agent image, queues decisions and reads their reports, over any [`Port`]:
 //! a real tower ([`Device`]), or an emulator in its own time ([`RcxPort`]). Beneath it, `channel`
 //! gets each byte across exactly once. [`examine`] finds out what a brick is running, and
-//! [`Link::connect`] downloads a [`Firmware`] if that is something else. [`Untethered`] watches an
-//! emulated brick that runs an agent by itself.
+//! [`Link::connect`] downloads a [`Firmware`] if that is something else.
 
 mod channel;
 mod connect;
@@ -12,7 +11,6 @@ mod error;
 mod firmware;
 mod link;
 mod rcx;
-mod untethered;
 
 pub use connect::{Resident, examine};
 pub use error::Error;
@@ -21,4 +19,3 @@ pub use link::{Decision, End, Identity, Input, LOOKAHEAD, Link};
 pub use rcx::RcxPort;
 pub use soarlet_monitor::protocol::Wiring;
 pub use soarlet_tower::{Device, Outcome, Port, Progress, Speed, flash};
-pub use untethered::{Seen, Untethered};

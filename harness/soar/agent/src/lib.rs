@@ -161,11 +161,6 @@ impl Agent {
         }
     }
 
-    /// The chunks in a heap that was read back from firmware, if it is the same as this agent's.
-    pub fn chunks_in(&self, image: &Image) -> Option<Vec<Rule>> {
-        (self.image()? == *image).then(|| self.chunks())
-    }
-
     /// The rows for one decision's `events`, from firmware that runs this agent's image.
     pub fn rows<'a>(&self, decoder: &'a mut Decoder, events: &[(Event, i16)]) -> &'a [Row] {
         let events = events.iter().map(|&(event, word)| (event, word.into()));

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use soarlet::Scenario;
-use soarlet::targets::{self, Live, Rig, RunOptions, Target, TargetName};
+use soarlet::targets::{self, Live, Rig, RunOptions, Target};
 use soarlet_link::RcxPort;
 use soarlet_rcx::{Faults, Key, Motor, Sensor};
 
@@ -91,12 +91,12 @@ fn a_live_run_is_recorded_as_a_scenario_that_replays_everywhere() {
 
     let text = fs::read_to_string(&recording).unwrap();
     assert!(
-        text.contains("agent = \"../the \\\"bumper\\\".soar\"\nseed = 5\n"),
+        text.contains("agent = '../the \"bumper\".soar'\nseed = 5\n"),
         "{text}"
     );
     assert!(text.contains("at = 5\nset = { sensor-1 = 40 }\n"), "{text}");
     let replay = Scenario::load(&recording).unwrap();
-    for &name in TargetName::EMULATED {
+    for &name in soarlet::targets::EMULATED {
         let target = targets::open(name, &Default::default()).unwrap();
         assert_eq!(run(&*target, &replay).0, trace, "{name}");
     }

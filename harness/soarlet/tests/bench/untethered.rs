@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use rstest::rstest;
+use soarlet::bench::Untethered;
 use soarlet::bench::{Deployment, Download, diagnose, sensor_change};
 use soarlet::targets::{Native, Rig};
 use soarlet_agent::RowKind;
-use soarlet_link::Untethered;
 use soarlet_rcx::Motor::{Brake, Forward, Off, Reverse};
 use soarlet_rcx::{Key, Sensor, states_in};
 

@@ -105,7 +105,7 @@ fn an_expectation_after_a_halt_fails() {
 
 #[test]
 fn each_budget_holds_at_its_figure_and_fails_a_unit_below() {
-    for target in &soarlet::targets::TargetName::EMULATED[1..] {
+    for target in &soarlet::targets::EMULATED[1..] {
         let project = Project::echo("");
         project.soarlet(&format!("run echo.toml --target {target} --metrics m.csv"));
         let most = |name| project.column("m.csv", name).into_iter().max().unwrap();

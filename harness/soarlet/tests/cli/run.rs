@@ -22,7 +22,7 @@ fn count(trace: &str, event: &str) -> usize {
 fn every_target_prints_the_recorded_trace_and_nothing_else() {
     let recorded = fs::read_to_string(checkout("traces/baseline/follower.csv")).unwrap();
     let project = Project::benchmarks();
-    for target in TargetName::EMULATED {
+    for target in soarlet::targets::EMULATED {
         let ran = project.soarlet(&format!(
             "run follower.toml --target {target} --metrics m.csv"
         ));
@@ -66,7 +66,7 @@ fn a_bare_rule_file_runs_until_it_halts_or_is_stopped() {
 fn a_fault_is_named_after_the_trace_so_far() {
     let project = Project::empty();
     project.write("grow.soar", COUNT_UP);
-    for target in TargetName::EMULATED {
+    for target in soarlet::targets::EMULATED {
         let ran = project.soarlet(&format!("run grow.soar --target {target}"));
         let ran = ran.exits(1).says("fault at decision").says("overflow");
         ran.prints("1,select,1,start,\n2,select,1,grow,\n");
@@ -92,7 +92,7 @@ fn the_host_runs_out_of_a_small_heap_where_the_brick_does() {
 #[test]
 fn chunks_come_back_from_every_target_and_load_again() {
     let project = Project::benchmarks();
-    let chunks = TargetName::EMULATED.iter().map(|target| {
+    let chunks = soarlet::targets::EMULATED.iter().map(|target| {
         let run = "run sorter-learn.toml --decisions 30 --chunks chunks.soar";
         let ran = project.soarlet(&format!("{run} --target {target}"));
         assert_eq!(count(&ran.exits(0).stdout, "learn"), 4);
@@ -175,7 +175,7 @@ fn the_brick_does_not_leak(#[values("sorter", "sorter-learn")] name: &str) {
 #[test]
 fn metrics_add_up_and_do_not_depend_on_load_or_on_watching() {
     let project = &Project::benchmarks();
-    for target in &TargetName::EMULATED[1..] {
+    for target in &soarlet::targets::EMULATED[1..] {
         let run = |options: &str| {
             let run = format!("run sorter-learn.toml --decisions 30 --target {target} {options}");
             project.soarlet(&run).exits(0).stdout

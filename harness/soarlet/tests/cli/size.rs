@@ -1,6 +1,5 @@
 //! `size`, and what `check` says of memory.
 
-use soarlet::targets::TargetName;
 use soarlet_elf::Firmware;
 
 use crate::image::Image;
@@ -8,7 +7,7 @@ use crate::support::Project;
 
 #[test]
 fn the_rows_of_size_add_up_to_the_image() {
-    for &target in &TargetName::EMULATED[1..] {
+    for &target in &soarlet::targets::EMULATED[1..] {
         let project = Project::empty();
         let ran = project.soarlet(&format!("size --target {target} --csv"));
         let csv = ran.exits(0).stdout;

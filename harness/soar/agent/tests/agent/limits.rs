@@ -3,7 +3,7 @@
 use rstest::rstest;
 use soarlet_agent::{Configuration, End, Fault};
 
-use crate::support::{BRICK, Scenario};
+use crate::support::{BRICK, of_rules, run};
 
 const HOST: Configuration = Configuration::Host;
 
@@ -33,7 +33,7 @@ fn a_limit_ends_the_run(
     #[case] rules: String,
     #[case] fault: Fault,
 ) {
-    let mut run = Scenario::of(&rules, 200).run(configuration).unwrap();
+    let mut run = run(&of_rules(&rules, 200), configuration).unwrap();
     assert_eq!(run.end, Some(End::Fault(fault)));
     assert_eq!(run.agent.decide().end, run.end);
 }
@@ -45,9 +45,9 @@ fn a_limit_ends_the_run(
 #[case("(<s> ^operator <o> + = 3)", "numeric-indifferent")]
 #[case("(write (+ 1 2 3 4 5 6 7 8 9 10 11 12 13 14))", "nest at most 12 deep")]
 fn firmware_refuses_what_only_the_host_has(#[case] actions: &str, #[case] message: &str) {
-    let scenario = Scenario::of(&at_top(actions), 1);
-    assert!(scenario.start(HOST).is_ok());
-    let error = scenario.start(BRICK).err().unwrap().to_string();
+    let scenario = of_rules(&at_top(actions), 1);
+    assert!(scenario.agent(HOST).is_ok());
+    let error = scenario.agent(BRICK).err().unwrap().to_string();
     assert!(
         error.contains(message) && error.contains("test.soar:1"),
         "{error}"

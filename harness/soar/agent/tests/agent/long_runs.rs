@@ -3,7 +3,7 @@
 use rstest::rstest;
 use soarlet_agent::{Configuration, End, RowKind};
 
-use crate::support::Scenario;
+use crate::support::load;
 
 #[rstest]
 #[case("counter", 400_001, 0, "sum of last digits 1800000")]
@@ -16,8 +16,8 @@ fn halts_as_in_soar(
     #[case] chunks: usize,
     #[case] line: &str,
 ) {
-    let scenario = Scenario::load(format!("harness/soar/agent/benches/agents/{name}.toml"));
-    let mut agent = scenario.start(Configuration::Host).unwrap();
+    let scenario = load(format!("harness/soar/agent/benches/agents/{name}.toml"));
+    let mut agent = scenario.agent(Configuration::Host).unwrap();
     let mut lines = Vec::new();
     for number in 1..=decisions {
         let decision = agent.decide();

@@ -5,18 +5,24 @@ use std::collections::HashSet;
 use rstest::rstest;
 use soarlet_agent::{Configuration, End, Fault};
 
-use crate::support::{BRICK, Scenario};
+use crate::support::{BRICK, load, run};
 
 /// Every record takes one cell, so heaps that differ by less behave alike.
 const CELL_BYTES: usize = 16;
 
 #[rstest]
 fn a_million_decisions_leak_nothing(#[values("sorter", "sorter-learn")] name: &str) {
-    let scenario = Scenario::load(format!("scenarios/baseline/{name}.toml"));
-    let mut agent = scenario.start(BRICK).unwrap();
+    let scenario = load(format!("scenarios/baseline/{name}.toml"));
+    let mut agent = scenario.agent(BRICK).unwrap();
     let mut warm = 0;
+    let mut inputs = scenario.inputs().unwrap();
     for number in 1..=1_000_000 {
-        scenario.feed((number - 1) % scenario.decisions + 1, &mut agent);
+        inputs
+            .feed((number - 1) % scenario.decisions + 1, &mut agent)
+            .unwrap();
+        if number % scenario.decisions == 0 {
+            inputs = scenario.inputs().unwrap();
+        }
         assert_eq!(agent.decide().end, None);
         agent.take_commands();
         if number == 2_000 {
@@ -29,8 +35,8 @@ fn a_million_decisions_leak_nothing(#[values("sorter", "sorter-learn")] name: &s
 
 #[test]
 fn a_result_that_each_substate_returns_again_leaks_nothing() {
-    let scenario = Scenario::load("scenarios/found/same-result-again.toml");
-    let mut agent = scenario.start(BRICK).unwrap();
+    let scenario = load("scenarios/found/same-result-again.toml");
+    let mut agent = scenario.agent(BRICK).unwrap();
     let [warm, later] = [100, 2_000].map(|decisions| {
         (0..decisions).for_each(|_| assert_eq!(agent.decide().end, None));
         agent.image().unwrap().words.len()
@@ -42,13 +48,13 @@ fn a_result_that_each_substate_returns_again_leaks_nothing() {
 fn every_heap_size_gives_a_fault_or_the_right_trace(
     #[values("baseline/sorter-learn", "examples/water-jug/water-jug")] name: &str,
 ) {
-    let mut scenario = Scenario::load(format!("scenarios/{name}.toml"));
+    let mut scenario = load(format!("scenarios/{name}.toml"));
     scenario.options.learn = Some(true);
-    let roomy = scenario.run(BRICK).unwrap();
+    let roomy = run(&scenario, BRICK).unwrap();
     let enough = roomy.agent.image().unwrap().start;
     let mut faults = HashSet::new();
     for floor in (enough..=0xf000).step_by(CELL_BYTES) {
-        let Ok(run) = scenario.run(Configuration::Brick { floor }) else {
+        let Ok(run) = run(&scenario, Configuration::Brick { floor }) else {
             continue;
         };
         let Some(End::Fault(fault)) = run.end else {

@@ -11,7 +11,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use soarlet_agent::{Change, Configuration, RowKind, Value};
 
-use crate::support::{BRICK, Scenario};
+use crate::support::{BRICK, of_rules};
 
 const OBJECTS: [&str; 2] = ["p", "q"];
 const ATTRIBUTES: [&str; 2] = ["a", "b"];
@@ -214,7 +214,7 @@ proptest! {
         configuration in select(&[Configuration::Host, BRICK]),
     ) {
         let text: String = rules.iter().enumerate().map(|(n, conditions)| rule(n, conditions)).collect();
-        let mut agent = Scenario::of(&text, 1).start(configuration).unwrap();
+        let mut agent = of_rules(&text, 1).agent(configuration).unwrap();
         let mut memory = BTreeSet::new();
         let mut found = BTreeMap::<(String, String), i32>::new();
         for elements in flips {

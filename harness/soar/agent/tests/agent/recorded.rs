@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rstest::rstest;
 use soarlet_agent::Configuration;
 
-use crate::support::{BRICK, Scenario};
+use crate::support::{BRICK, load, run};
 
 #[rstest]
 fn both_configurations_give_the_trace(
@@ -19,8 +19,8 @@ fn both_configurations_give_the_trace(
         .join(folder)
         .join(path.file_name().unwrap());
     let expected = std::fs::read_to_string(trace.with_extension("csv")).unwrap();
-    let scenario = Scenario::load(&path);
+    let scenario = load(&path);
     for configuration in [Configuration::Host, BRICK] {
-        assert_eq!(scenario.run(configuration).unwrap().trace, expected);
+        assert_eq!(run(&scenario, configuration).unwrap().trace, expected);
     }
 }

@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
-    let scenario = args.subject.scenario()?.scripted()?;
+    let scenario = soarlet::targets::scripted(args.subject.scenario()?)?;
     let mut debugger = Debugger::new(&scenario, args.subject.heap)?;
     // Ctrl-C stops a run. Where there is none to stop, it ends the program as usual.
     flag::register_conditional_default(SIGINT, debugger.idle())

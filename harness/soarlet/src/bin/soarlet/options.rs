@@ -73,7 +73,7 @@ impl Subject {
         }
         match scenario.drives_on(target) {
             true => Ok(scenario),
-            false => scenario.scripted(),
+            false => soarlet::targets::scripted(scenario),
         }
     }
 

@@ -29,7 +29,7 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let (name, firmwares) = args.bench.choose(args.target, TargetName::Rcx)?;
     let target = soarlet::targets::open(name, &firmwares)?;
-    if args.flame.is_some() && !matches!(name, TargetName::Rcx | TargetName::CortexM0) {
+    if args.flame.is_some() && name.emulates().is_none() {
         let problem = format!("{name} counts no cycles by function, so it has no flame graph");
         return Err(Error::input(problem).help("use --target rcx"));
     }
@@ -48,7 +48,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
 
     let mut sections = Vec::new();
     if let Some((firmware, source)) = target.firmware().zip(name.cycle_source()) {
-        let latency = summary.describe(firmware.hertz());
+        let latency = summary.describe(firmware.board().hertz);
         sections.push(format!("{name}: cycles are {source}\n{latency}"));
     }
     sections.extend(outcome.profile.as_ref().map(|it| it.table(args.top)));

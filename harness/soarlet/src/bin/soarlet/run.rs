@@ -77,7 +77,10 @@ pub fn main(args: Args) -> Result<Status, Error> {
     }
     let target = args.tower.open(&[name], &firmwares, live)?.remove(0);
     let options = RunOptions {
-        measure: args.metrics.is_some() || scenario.has_budget(target.name()),
+        measure: args.metrics.is_some()
+            || target
+                .firmware()
+                .is_some_and(|it| scenario.budget(it.board()).is_some()),
         deep: args.deep,
         chunks: args.chunks.is_some(),
         heap_bytes: args.subject.heap,
@@ -112,7 +115,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
     if let Some(firmware) = target.firmware().filter(|_| options.measure) {
         let source = target.name().cycle_source().unwrap_or_default();
         tell(format_args!("cycles are {source}"));
-        tell(summary.describe(firmware.hertz()));
+        tell(summary.describe(firmware.board().hertz));
     }
     let mut unmet = expectations.failures();
     if let Some(drive) = &outcome.drive {

@@ -92,7 +92,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
 fn run(args: &Args) -> Result<Results, Error> {
     let names = match (&args.target[..], args.tower.implied()) {
         ([], Some(serial)) => vec![serial],
-        ([], None) => TargetName::EMULATED.to_vec(),
+        ([], None) => soarlet::targets::EMULATED.to_vec(),
         (named, _) => Vec::from_iter(BTreeSet::from_iter(named.iter().copied())),
     };
     let scenarios = suite::find(&args.paths, &args.filter)?;

@@ -2,7 +2,6 @@
 
 use rstest::rstest;
 use soarlet::Scenario;
-use soarlet::targets::TargetName;
 
 use crate::image::{Image, NOP};
 use crate::support::Project;
@@ -19,7 +18,7 @@ fn what_a_drive_saw_replays_on_every_target(#[values("native", "rcx")] driver: &
         .stdout;
     assert!(trace.contains("retract,,motor-c,brake") && !trace.contains("\n151,"));
     assert_eq!(project.soarlet(&drive).stdout, trace);
-    for target in TargetName::EMULATED {
+    for target in soarlet::targets::EMULATED {
         let replay = project.soarlet(&format!("run out/seen.toml --target {target}"));
         assert_eq!(replay.exits(0).stdout, trace);
     }
@@ -186,7 +185,7 @@ fn a_world_has_no_inputs_until_it_is_scripted() {
     let project = Project::race("");
     let scenario = Scenario::load(&project.path("my.toml")).unwrap();
     assert!(scenario.inputs().is_err());
-    let scripted = scenario.scripted().unwrap();
+    let scripted = soarlet::targets::scripted(scenario).unwrap();
     assert!(scripted.inputs().is_ok() && scripted.decisions == 1500);
 }
 

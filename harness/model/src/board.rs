@@ -1,0 +1,116 @@
+//! The boards that run firmware, and the names of the targets.
+
+use std::fmt;
+use std::str::FromStr;
+
+use soarlet_elf::Machine;
+
+/// All that the harness knows of a board, but for its emulator.
+#[derive(Debug)]
+pub struct Board {
+    /// The target that emulates it. Scenarios, budgets and the baseline know it by that name.
+    pub target: TargetName,
+    /// The instruction set, by which an ELF file is known to be for it.
+    pub machine: Machine,
+    /// The committed firmware. Its symbols say where the heap and the stack lie.
+    pub image: &'static [u8],
+    /// The frequency of its clock.
+    pub hertz: u64,
+    /// Where its emulator's cycles come from, as the end of "cycles are …".
+    pub cycle_source: &'static str,
+    /// Whether its emulator has sensors and motors, with which to drive through a world.
+    pub drives: bool,
+}
+
+/// Every board. The first is the usual one.
+pub static BOARDS: [Board; 2] = [
+    Board {
+        target: TargetName::Rcx,
+        machine: Machine::H8,
+        image: soarlet_images::RCX,
+        hertz: 16_000_000,
+        cycle_source: "emulated states",
+        drives: true,
+    },
+    Board {
+        target: TargetName::CortexM0,
+        machine: Machine::Arm,
+        image: soarlet_images::CORTEX_M0,
+        hertz: 16_000_000,
+        cycle_source: "modelled",
+        drives: false,
+    },
+];
+
+/// A place where a scenario can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TargetName {
+    /// The kernel on the host, which is the reference.
+    Native,
+    /// The H8/300 firmware on the emulated brick.
+    Rcx,
+    /// The Thumb firmware on Unicorn.
+    CortexM0,
+    /// Firmware on a real board.
+    Serial,
+}
+
+impl TargetName {
+    /// From `native` to `serial`.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let emulated = BOARDS.iter().map(|board| board.target);
+        [Self::Native]
+            .into_iter()
+            .chain(emulated)
+            .chain([Self::Serial])
+    }
+
+    /// Its name in options, scenarios and reports.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Native => "native",
+            Self::Rcx => "rcx",
+            Self::CortexM0 => "cortex-m0",
+            Self::Serial => "serial",
+        }
+    }
+
+    /// The board that it emulates. Only such a target's counts are exact.
+    pub fn emulates(self) -> Option<&'static Board> {
+        BOARDS.iter().find(|board| board.target == self)
+    }
+
+    /// The board whose firmware and budgets it has.
+    pub fn board(self) -> Option<&'static Board> {
+        match self {
+            Self::Serial => Some(&BOARDS[0]),
+            _ => self.emulates(),
+        }
+    }
+
+    /// Where its cycles come from, as the end of "cycles are …".
+    pub fn cycle_source(self) -> Option<&'static str> {
+        match self {
+            Self::Serial => Some("timed by the brick"),
+            _ => Some(self.emulates()?.cycle_source),
+        }
+    }
+}
+
+impl fmt::Display for TargetName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl FromStr for TargetName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_it = |name: &Self| name.as_str().eq_ignore_ascii_case(text.trim());
+        Self::all().find(is_it).ok_or_else(|| {
+            let all = Vec::from_iter(Self::all().map(Self::as_str)).join(", ");
+            format!("there is no target `{text}`; the targets are {all}")
+        })
+    }
+}

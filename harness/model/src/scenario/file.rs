@@ -1,0 +1,211 @@
+//! The scenario format.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use soarlet_agent::{Change, Options, Table, Value};
+use soarlet_lang::Learning;
+use toml::de::DeValue;
+
+use super::document::{Document, Item};
+use super::inputs::Entry;
+use super::log::SensorLog;
+use super::{Budget, Expectation, FLOAT_HELP, Scenario};
+use crate::Error;
+use crate::TargetName;
+use crate::board::BOARDS;
+use crate::measure::Measure;
+
+const KEYS: &[&str] = &[
+    "agent",
+    "decisions",
+    "learn",
+    "add_osk",
+    "seed",
+    "init",
+    "targets",
+    "log",
+    "input",
+    "expect",
+    "budget",
+    "world",
+];
+
+pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
+    let document = &Document::read(path)?;
+    let root = document.parse()?;
+    let fields = document.fields(&root, KEYS)?;
+
+    let agent = document.file(fields.required("agent")?)?;
+    let trial = super::world::read(document, &fields)?;
+    let decisions = match fields.required("decisions") {
+        Err(_) if trial.is_some() => u64::MAX,
+        item => document.count(item?, 1)?,
+    };
+    let learn = fields.optional("learn", |item| document.boolean(item))?;
+    let add_osk = fields.optional("add_osk", |item| document.boolean(item))?;
+    let seed = fields.optional("seed", |item| document.integer(item, 0..=u32::MAX.into()))?;
+    let init = fields.list("init", |item| document.count(item, 1))?;
+    let targets = fields.optional("targets", |item| {
+        match fields.list("targets", |name| target(document, name))? {
+            names if names.is_empty() => Err(document.error(item.span(), "name a target here")),
+            names => Ok(names),
+        }
+    })?;
+    let reader = Reader {
+        document,
+        decisions,
+        floats: targets.as_deref() == Some(&[TargetName::Native]),
+    };
+    let log = fields.optional("log", |item| document.file(item))?;
+    let mut entries = fields.list("input", |item| reader.entry(item))?;
+    entries.sort_by_key(|entry| entry.at);
+    let mut expectations = fields.list("expect", |item| reader.expectation(item))?;
+    expectations.sort_by_key(|expectation| expectation.at);
+    let budgets = fields.optional("budget", |item| reader.budgets(item))?;
+
+    let mut scenario = Scenario::new(path, soarlet_lang::load(&agent)?, decisions);
+    let learning = scenario.program.settings.learning;
+    if let (Some(learn), Some(learning)) = (learn, learning)
+        && learn == (learning == Learning::Never)
+    {
+        scenario.warnings.push(format!(
+            "warning: {}: the agent's own `chunk` or `learn` command overrides `learn = {learn}`",
+            path.display()
+        ));
+    }
+    if let Some(log) = log {
+        let (log, warnings) = SensorLog::open(&log, &scenario.program, reader.floats)?;
+        scenario.log = Some(log);
+        scenario.warnings.extend(warnings);
+    }
+    Ok(Scenario {
+        options: Options {
+            // As in Soar, where the agent's files are sourced after the scenario's setting.
+            learn: learn.filter(|_| learning.is_none()),
+            add_osk,
+            seed: seed.map(|seed| seed as u32),
+        },
+        agent_path: agent,
+        init: init.into_iter().collect(),
+        targets,
+        entries,
+        trial,
+        expectations,
+        budgets: budgets.unwrap_or_default(),
+        ..scenario
+    })
+}
+
+fn target(document: &Document, item: &Item) -> Result<TargetName, Error> {
+    let name = document.string(item)?.parse();
+    name.map_err(|problem| document.error(item.span(), problem))
+}
+
+/// Reads the tables of a scenario.
+struct Reader<'a> {
+    document: &'a Document,
+    decisions: u64,
+    floats: bool,
+}
+
+impl Reader<'_> {
+    fn entry(&self, item: &Item) -> Result<Entry, Error> {
+        let document = self.document;
+        let fields = document.fields(item, &["at", "remove", "set", "add"])?;
+        let set = fields.optional("set", |table| self.table(table, false))?;
+        let add = fields.optional("add", |table| self.table(table, true))?;
+        Ok(Entry {
+            at: document.count(fields.required("at")?, 1)?,
+            line: document.line(&item.span()),
+            change: Change {
+                remove: fields.list("remove", |path| Ok(document.string(path)?.to_owned()))?,
+                set: set.unwrap_or_default(),
+                add: add.unwrap_or_default(),
+            },
+        })
+    }
+
+    fn table(&self, item: &Item, tables_in_arrays: bool) -> Result<Table, Error> {
+        let mut table = Table::new();
+        for (attribute, item) in self.document.table(item)? {
+            let values = match item.get_ref() {
+                DeValue::Array(members) => members
+                    .iter()
+                    .map(|member| self.member(member, tables_in_arrays))
+                    .collect::<Result<_, _>>()?,
+                _ => vec![self.value(item, tables_in_arrays)?],
+            };
+            table.push((attribute.get_ref().to_string(), values));
+        }
+        Ok(table)
+    }
+
+    fn member(&self, item: &Item, tables_in_arrays: bool) -> Result<Value, Error> {
+        if item.get_ref().is_table() && !tables_in_arrays {
+            let problem = "only under `add` may an array hold a table";
+            return Err(self.document.error(item.span(), problem));
+        }
+        self.value(item, tables_in_arrays)
+    }
+
+    fn value(&self, item: &Item, tables_in_arrays: bool) -> Result<Value, Error> {
+        let document = self.document;
+        let mistyped = || document.mistyped(item, "an integer, a string or a table");
+        match item.get_ref() {
+            DeValue::Integer(_) => Ok(Value::Integer(document.integer(item, i64::MIN..=i64::MAX)?)),
+            DeValue::String(symbol) => Ok(Value::Symbol(symbol.to_string())),
+            DeValue::Table(_) => Ok(Value::Object(self.table(item, tables_in_arrays)?)),
+            DeValue::Float(digits) => match digits.as_str().parse::<f64>() {
+                Ok(number) if number.is_finite() && self.floats => Ok(Value::Float(number)),
+                Ok(number) if number.is_finite() => Err(mistyped().help(FLOAT_HELP)),
+                _ => Err(document.error(item.span(), "this is not a finite number")),
+            },
+            DeValue::Array(_) => Err(mistyped()),
+            _ => Err(mistyped().help("put it in quotes to make it a symbol")),
+        }
+    }
+
+    fn expectation(&self, item: &Item) -> Result<Expectation, Error> {
+        let document = self.document;
+        let fields = document.fields(item, &["at", "operator", "output"])?;
+        let operator = fields.optional("operator", |name| Ok(document.string(name)?.to_owned()))?;
+        let output = fields.optional("output", |table| self.table(table, false))?;
+        let output = output.unwrap_or_default();
+        if operator.is_none() && output.is_empty() {
+            let error = document.error(item.span(), "this entry expects nothing");
+            return Err(error.help("give it an `operator`, an `output` table or both"));
+        }
+        let at = fields.required("at")?;
+        let decision = document.count(at, 1)?;
+        if decision > self.decisions {
+            let problem = format!("the run ends with decision {}", self.decisions);
+            return Err(document.error(at.span(), problem).help("raise `decisions`"));
+        }
+        let line = document.line(&item.span());
+        Ok(Expectation::new(decision, line, operator, &output))
+    }
+
+    fn budgets(&self, item: &Item) -> Result<BTreeMap<TargetName, Budget>, Error> {
+        let document = self.document;
+        let boards = BOARDS.each_ref().map(|board| board.target);
+        let fields = document.fields(item, &boards.map(TargetName::as_str))?;
+        let mut budgets = BTreeMap::new();
+        for board in boards {
+            let budget = fields.optional(board.as_str(), |item| self.budget(item))?;
+            budgets.extend(budget.map(|budget| (board, budget)));
+        }
+        Ok(budgets)
+    }
+
+    fn budget(&self, item: &Item) -> Result<Budget, Error> {
+        let document = self.document;
+        let fields = document.fields(item, &Measure::ALL.map(Measure::as_str))?;
+        let mut budget = Budget::new();
+        for measure in Measure::ALL {
+            let limit = fields.optional(measure.as_str(), |item| document.count(item, 0))?;
+            budget.extend(limit.map(|limit| (measure, limit)));
+        }
+        Ok(budget)
+    }
+}

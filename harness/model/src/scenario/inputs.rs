@@ -1,0 +1,171 @@
+//! A scenario's inputs in the order of a run, from its entries and its sensor log.
+
+use std::collections::VecDeque;
+
+use soarlet_agent::{Agent, Change, Configuration, Table, Value};
+
+use super::Scenario;
+use super::log::LogReader;
+use crate::Error;
+use crate::device::sensor_change;
+use crate::text::counted;
+
+/// How many inputs are shown before a difference.
+const RECENT: usize = 5;
+
+/// One `[[input]]`.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub at: u64,
+    pub line: usize,
+    pub change: Change,
+}
+
+/// Something that happens to an agent before a decision.
+enum Input<'a> {
+    /// It is re-initialized, and keeps its chunks and its input link.
+    Initialize,
+    /// Its input link changes.
+    Change(&'a Change),
+}
+
+/// A place in a scenario's inputs. The sensor log is read as it is needed.
+pub struct Inputs<'a> {
+    scenario: &'a Scenario,
+    entries: &'a [Entry],
+    log: Option<LogReader<'a>>,
+    /// The next decision that has an input, or one before it.
+    next: u64,
+}
+
+impl<'a> Inputs<'a> {
+    pub(super) fn new(scenario: &'a Scenario) -> Result<Self, Error> {
+        Ok(Self {
+            scenario,
+            entries: &scenario.entries,
+            log: scenario.log.as_ref().map(LogReader::new).transpose()?,
+            next: 1,
+        })
+    }
+
+    /// Gives `agent` what is due before `decision`, and tells whether its input link was changed.
+    /// Decisions must be asked for in turn, from 1.
+    #[inline]
+    pub fn feed(&mut self, decision: u64, agent: &mut Agent) -> Result<bool, Error> {
+        let mut changed = false;
+        if decision >= self.next {
+            self.take(|input| match input {
+                Input::Initialize => agent.initialize(),
+                Input::Change(change) => {
+                    agent.apply(change);
+                    changed = true;
+                }
+            })?;
+        }
+        Ok(changed)
+    }
+
+    /// Visits the inputs of decision `self.next`, and moves on.
+    fn take(&mut self, mut visit: impl FnMut(Input)) -> Result<(), Error> {
+        let decision = self.next;
+        if self.scenario.init.contains(&decision) {
+            visit(Input::Initialize);
+        }
+        while let Some(log) = &mut self.log
+            && let Some((at, change)) = log.row()
+            && at == decision
+        {
+            if !change.set.is_empty() {
+                visit(Input::Change(change));
+            }
+            log.advance()?;
+        }
+        while let [entry, later @ ..] = self.entries
+            && entry.at == decision
+        {
+            visit(Input::Change(&entry.change));
+            self.entries = later;
+        }
+        let readings = &self.scenario.readings;
+        let seen = |decision: u64| readings.get(decision.checked_sub(1)? as usize);
+        if let Some(now) = seen(decision).filter(|&now| Some(now) != seen(decision - 1)) {
+            visit(Input::Change(&sensor_change(*now)));
+        }
+        let upcoming = [
+            seen(decision + 1).map(|_| decision + 1),
+            self.scenario.init.range(decision + 1..).next().copied(),
+            self.log.as_ref().and_then(|log| Some(log.row()?.0)),
+            self.entries.first().map(|entry| entry.at),
+        ];
+        self.next = upcoming.into_iter().flatten().min().unwrap_or(u64::MAX);
+        Ok(())
+    }
+
+    /// Checks that `configuration` can hold every value that is still to come.
+    pub(crate) fn check(self, configuration: Configuration) -> Result<(), Error> {
+        for entry in self.entries {
+            Agent::check(&entry.change, configuration).map_err(|problem| {
+                let path = self.scenario.path.display();
+                Error::input(format_args!("{path}:{}: {problem}", entry.line))
+            })?;
+        }
+        if let Some(mut log) = self.log {
+            while let Some((_, change)) = log.row() {
+                Agent::check(change, configuration).map_err(|problem| log.error(problem))?;
+                log.advance()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The last few inputs up to `decision`, a line each.
+    pub fn leading_to(mut self, decision: u64) -> Result<Vec<String>, Error> {
+        let (mut recent, mut earlier) = (VecDeque::new(), 0);
+        while self.next <= decision.min(self.scenario.decisions) {
+            let at = self.next;
+            self.take(|input| {
+                recent.push_back(format!("at {at}: {}", describe(&input)));
+                if recent.len() > RECENT {
+                    recent.pop_front();
+                    earlier += 1;
+                }
+            })?;
+        }
+        if earlier > 0 {
+            recent.push_front(format!("({})", counted(earlier, "earlier input")));
+        }
+        Ok(recent.into())
+    }
+}
+
+fn describe(input: &Input) -> String {
+    let Input::Change(Change { remove, set, add }) = input else {
+        return "init".to_owned();
+    };
+    let parts = [
+        (!remove.is_empty()).then(|| format!("remove = {remove:?}")),
+        (!set.is_empty()).then(|| format!("set = {}", inline_table(set))),
+        (!add.is_empty()).then(|| format!("add = {}", inline_table(add))),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+}
+
+fn inline_table(table: &Table) -> String {
+    let pairs = table.iter().map(|(attribute, values)| {
+        let values = Vec::from_iter(values.iter().map(inline_value));
+        match &values[..] {
+            [value] => format!("{} = {value}", attribute.escape_debug()),
+            _ => format!("{} = [{}]", attribute.escape_debug(), values.join(", ")),
+        }
+    });
+    format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
+}
+
+fn inline_value(value: &Value) -> String {
+    match value {
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        Value::Symbol(name) => format!("{name:?}"),
+        Value::Object(table) => inline_table(table),
+    }
+}

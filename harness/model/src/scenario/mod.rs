@@ -1,0 +1,177 @@
+//! Scenarios: an agent, its inputs, and what its run is held to.
+
+mod cell;
+mod document;
+mod expect;
+mod file;
+mod inputs;
+mod log;
+mod recording;
+mod trial;
+mod vocabulary;
+mod world;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use soarlet_agent::{Agent, Configuration, Options};
+use soarlet_lang::Program;
+
+use expect::Expectation;
+pub use expect::Expectations;
+use inputs::Entry;
+pub use inputs::Inputs;
+use log::SensorLog;
+pub use recording::Recording;
+pub use trial::{Drive, Trial};
+
+use crate::Error;
+use crate::files::has_extension;
+use crate::measure::Measure;
+use crate::{Board, TargetName};
+
+/// The most that a run may take of each measure.
+pub type Budget = BTreeMap<Measure, u64>;
+
+const FLOAT_HELP: &str = "only a scenario with `targets = [\"native\"]` may have floats as inputs";
+
+/// An agent and everything about one run of it.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    /// The file that it came from.
+    pub path: PathBuf,
+    /// The agent's rules and settings.
+    pub program: Program,
+    /// The most decisions to run.
+    pub decisions: u64,
+    /// The settings that override the agent's.
+    pub options: Options,
+    /// What was accepted but may not do what its author meant, as complete messages.
+    pub warnings: Vec<String>,
+    agent_path: PathBuf,
+    /// The decisions before which the agent is re-initialized.
+    init: BTreeSet<u64>,
+    targets: Option<Vec<TargetName>>,
+    entries: Vec<Entry>,
+    log: Option<SensorLog>,
+    /// The world whose sensors are the input, if it has one.
+    pub trial: Option<Trial>,
+    /// What the sensors read at each decision, if this is the replay of a drive.
+    readings: Vec<[u16; 3]>,
+    expectations: Vec<Expectation>,
+    budgets: BTreeMap<TargetName, Budget>,
+}
+
+impl Scenario {
+    /// The most decisions that a bare rule file runs for, unless told otherwise.
+    pub const BARE_DECISIONS: u64 = 10_000;
+
+    /// A run of `program` with no inputs. Messages call it `path`.
+    pub fn new(path: &Path, program: Program, decisions: u64) -> Self {
+        Self {
+            path: path.to_owned(),
+            warnings: program.warnings.iter().map(ToString::to_string).collect(),
+            program,
+            decisions,
+            options: Options::default(),
+            agent_path: path.to_owned(),
+            init: BTreeSet::new(),
+            targets: None,
+            entries: Vec::new(),
+            log: None,
+            trial: None,
+            readings: Vec::new(),
+            expectations: Vec::new(),
+            budgets: BTreeMap::new(),
+        }
+    }
+
+    /// Reads a scenario file, or makes a scenario of a bare `.soar` file.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        if Self::is_bare(path) {
+            let program = soarlet_lang::load(path)?;
+            Ok(Self::new(path, program, Self::BARE_DECISIONS))
+        } else {
+            file::read(path)
+        }
+    }
+
+    /// Whether `path` names rules and not a scenario.
+    pub fn is_bare(path: &Path) -> bool {
+        has_extension(path, "soar")
+    }
+
+    /// Whether the scenario is meant for this target. A real brick runs what `rcx` runs.
+    pub fn is_for(&self, target: TargetName) -> bool {
+        let is_named = |name| self.targets.as_ref().is_none_or(|all| all.contains(&name));
+        is_named(target) || target.board().is_some_and(|board| is_named(board.target))
+    }
+
+    /// The inputs, from the first decision. Those of a world are in the replay of a [`Drive`].
+    pub fn inputs(&self) -> Result<Inputs<'_>, Error> {
+        if self.trial.is_some() {
+            let path = self.path.display();
+            let problem = format!("the inputs of {path} are not known until its robot has driven");
+            return Err(Error::input(problem).help("`run --record` writes them as a scenario"));
+        }
+        Inputs::new(self)
+    }
+
+    /// The same, for a run whose inputs come from elsewhere. It expects nothing of that run.
+    #[must_use]
+    pub fn without_inputs(&self) -> Self {
+        Self {
+            entries: Vec::new(),
+            log: None,
+            trial: None,
+            readings: Vec::new(),
+            expectations: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// Compiles the agent, and checks that `configuration` can hold its inputs.
+    pub fn agent(&self, configuration: Configuration) -> Result<Agent, Error> {
+        let agent = Agent::new(&self.program, &self.options, configuration);
+        let checked = agent.map_err(Error::diagnostic).and_then(|agent| {
+            Inputs::new(self)?.check(configuration)?;
+            Ok(agent)
+        });
+        checked.map_err(|error| match configuration {
+            Configuration::Host => error,
+            Configuration::Brick { .. } => {
+                error.help("`targets = [\"native\"]` in a scenario keeps it to the host")
+            }
+        })
+    }
+
+    /// Whether `path` is the scenario's own file, its sensor log or a file of its rules.
+    pub fn reads(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else {
+            return false;
+        };
+        let rules = self.program.rules.iter();
+        let files = rules.filter_map(|rule| Some(Path::new(self.program.location(rule.span)?.0)));
+        let mut files = BTreeSet::from_iter(files);
+        files.extend([&*self.path, &self.agent_path]);
+        files.extend(self.log_path());
+        files
+            .iter()
+            .any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    }
+
+    /// The limits of a run on a board.
+    pub fn budget(&self, board: &Board) -> Option<&Budget> {
+        self.budgets.get(&board.target)
+    }
+
+    /// The file of its sensor log.
+    pub fn log_path(&self) -> Option<&Path> {
+        self.log.as_ref().map(|log| &*log.path)
+    }
+
+    /// Whether it has an `[[expect]]` or a `[world.expect]`.
+    pub fn has_expectations(&self) -> bool {
+        !self.expectations.is_empty() || self.trial.as_ref().is_some_and(|it| !it.bounds.is_empty())
+    }
+}

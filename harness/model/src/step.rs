@@ -1,0 +1,85 @@
+//! One decision of a run, and its cost.
+
+use soarlet_agent::Row;
+
+/// One decision that ran to its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Step<'a> {
+    /// Its number, from 1.
+    pub decision: u64,
+    /// Its rows of the trace, in order.
+    pub rows: &'a [Row],
+    /// Its firings and working-memory changes.
+    pub details: &'a [Row],
+    /// Whether the scenario changed the input link before it.
+    pub had_input: bool,
+    /// What it cost.
+    pub metrics: Metrics,
+}
+
+/// A kind of work that the kernel does. A call from one kind to an earlier one stays the later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Firing and retracting rules, keeping working memory, and all else.
+    Firing,
+    /// Choosing operators and making impasses.
+    Deciding,
+    /// The Rete.
+    Match,
+    /// Backtracing and building chunks and justifications, with the match that this causes.
+    Learning,
+}
+
+impl Phase {
+    /// In the order of the metrics file.
+    pub const ALL: [Self; 4] = [Self::Match, Self::Firing, Self::Deciding, Self::Learning];
+
+    /// Its name in reports.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Firing => "firing",
+            Self::Deciding => "deciding",
+            Self::Match => "match",
+            Self::Learning => "learning",
+        }
+    }
+}
+
+/// Cycles by phase.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cycles([u64; 4]);
+
+impl Cycles {
+    /// Those of one phase.
+    pub fn of(&self, phase: Phase) -> u64 {
+        self.0[phase as usize]
+    }
+
+    /// Those of all phases.
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// Charges more to a phase.
+    pub fn add(&mut self, phase: Phase, cycles: u64) {
+        self.0[phase as usize] += cycles;
+    }
+}
+
+/// What one decision cost. A target leaves out what it cannot measure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Metrics {
+    /// All of the kernel's work, from taking the input to noting the output changes.
+    pub cycles: Option<u64>,
+    /// The same cycles, by phase.
+    pub phases: Option<Cycles>,
+    /// The same span, as the firmware's own timer gave it.
+    pub timer_cycles: Option<u64>,
+    /// The same span on the emulator, when `cycles` is a real brick's. The phases and the stack are
+    /// then the emulator's too.
+    pub emulated_cycles: Option<u64>,
+    /// The heap in use afterwards, rules included.
+    pub heap_bytes: Option<u64>,
+    /// The most stack in use, without that of interrupts.
+    pub stack_bytes: Option<u64>,
+}

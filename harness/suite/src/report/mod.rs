@@ -1,0 +1,53 @@
+//! The results of a suite for people and for CI systems, and profiles as flame graphs.
+
+mod console;
+mod flame;
+mod html;
+mod junit;
+mod markdown;
+mod markup;
+mod plot;
+
+use soarlet_model::TargetName;
+use soarlet_model::text::grouped;
+
+pub use console::{console, diagnostics};
+pub use flame::flame_graph;
+pub use html::html;
+pub use junit::junit;
+pub use markdown::markdown;
+
+use crate::results::{Case, Entry, TargetFacts, Verdict};
+
+fn case_on(entry: &Entry, target: TargetName) -> Option<&Case> {
+    entry.cases.iter().find(|case| case.target == target)
+}
+
+/// A verdict in a grid, where a failure must stand out.
+fn mark(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "ok",
+        Verdict::Failed => "FAILED",
+        Verdict::Error => "ERROR",
+        Verdict::NotRun => "not run",
+    }
+}
+
+/// The mean and the worst cycles of a decision, if they were counted.
+fn cycles(case: &Case) -> Option<[String; 2]> {
+    let latency = &case.summary.per_decision;
+    Some([latency.mean()?, latency.worst()?].map(grouped))
+}
+
+/// A line on a target's code and cycles, unless it is the host.
+fn firmware_line(target: &TargetFacts) -> Option<String> {
+    let (size, hertz) = target.firmware.as_ref()?;
+    Some(format!(
+        "{}: .text {} bytes (kernel {}); cycles are {}, at {} MHz",
+        target.name,
+        grouped(size.text()),
+        grouped(size.text_of("kernel")),
+        target.name.cycle_source()?,
+        *hertz as f64 / 1e6,
+    ))
+}

@@ -1,0 +1,73 @@
+//! Leaving an agent on a brick.
+
+use soarlet_agent::{Agent, Configuration};
+use soarlet_link::{Link, Port, RcxPort, Wiring};
+use soarlet_model::{Error, Scenario};
+
+use super::{Download, Untethered, power_flags, wiring};
+use crate::firmware::Firmware;
+
+/// An agent compiled for a brick, with the sensors as its input and the motors as its output.
+pub struct Deployment {
+    firmware: soarlet_link::Firmware,
+    heap_bytes: u64,
+    agent: Agent,
+    wiring: Wiring,
+}
+
+impl Deployment {
+    /// Compiles a scenario's agent. `powered` tells which ports have active sensors.
+    pub fn new(
+        scenario: &Scenario,
+        firmware: &Firmware,
+        powered: [bool; 3],
+    ) -> Result<Self, Error> {
+        let floor = firmware.floor();
+        let agent = scenario.agent(Configuration::Brick { floor })?;
+        Self::of(agent, firmware, powered)
+    }
+
+    /// The same for an agent that has been compiled for the heap of `firmware`.
+    pub(crate) fn of(
+        mut agent: Agent,
+        firmware: &Firmware,
+        powered: [bool; 3],
+    ) -> Result<Self, Error> {
+        let flags = Wiring::DEPLOYED | Wiring::MOTORS | power_flags(powered);
+        Ok(Self {
+            firmware: soarlet_link::Firmware::parse(firmware.file())?,
+            heap_bytes: firmware.elf().heap.len() as u64,
+            wiring: wiring(&mut agent, flags)?,
+            agent,
+        })
+    }
+
+    /// The heap that is left for working memory and chunks.
+    pub fn free_bytes(&self) -> u64 {
+        self.heap_bytes - self.agent.heap_bytes()
+    }
+
+    /// Puts it on a brick, after the firmware if that is missing. The Run key then starts it.
+    pub fn send(&self, port: impl Port, download: Download) -> Result<(), Error> {
+        self.load(&mut download.connect(port, &self.firmware)?)
+    }
+
+    /// Puts it on a new emulated brick.
+    pub fn emulate(&self) -> Result<Untethered, Error> {
+        let mut link = Link::open(RcxPort::boot(&self.firmware)?)?;
+        self.load(&mut link)?;
+        Ok(Untethered::new(link.into_port(), &self.firmware)?)
+    }
+
+    /// The host's copy of the agent. Given a [`sensor_change`](super::sensor_change) before each
+    /// decision, it has the same checksum as the brick after it.
+    pub fn into_twin(self) -> Agent {
+        self.agent
+    }
+
+    fn load(&self, link: &mut Link<impl Port>) -> Result<(), Error> {
+        let image = self.agent.image().expect("it was compiled for a brick");
+        link.load(image.start, &image.words)?;
+        Ok(link.wire(&self.wiring)?)
+    }
+}

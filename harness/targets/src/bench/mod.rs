@@ -1,0 +1,18 @@
+//! A brick on the bench: what it runs, its firmware, and an agent to leave on it.
+//!
+//! Scenarios run on it through [`Serial`](crate::Serial). Everything here takes any
+//! [`Port`](soarlet_link::Port): a real tower, or an emulated one in its own time.
+
+mod deploy;
+mod doctor;
+mod download;
+mod untethered;
+mod wiring;
+
+pub use soarlet_model::device::sensor_change;
+
+pub use deploy::Deployment;
+pub use doctor::diagnose;
+pub use download::{Download, Flashed, brick_with_rom, flash, image};
+pub use untethered::{Seen, Untethered};
+pub(crate) use wiring::{power_flags, wiring};

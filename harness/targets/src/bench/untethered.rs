@@ -1,0 +1,140 @@
+//! An emulated brick that runs its deployed agent with no host, watched from outside.
+
+use std::io;
+use std::time::Duration;
+
+use soarlet_kernel::{Agent, Event, Fault, Machine};
+use soarlet_link::{Error, Firmware, RcxPort};
+use soarlet_rcx::{Brick, Key, Motor, duration_of, states_in};
+
+const DECIDE: &str = "soarlet_monitor::robot::decide";
+const READINGS: &str = "soarlet_monitor::robot::READINGS";
+
+/// A quick press of a key, and the time that the firmware takes to be sure of its release.
+const KEY_DOWN: Duration = Duration::from_millis(50);
+const KEY_UP: Duration = Duration::from_millis(100);
+
+/// A decision that the agent made by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seen {
+    /// The values of `sensor-1` to `sensor-3` on its input link.
+    pub sensors: [u16; 3],
+    /// When it ended, by the brick's clock.
+    pub at: Duration,
+    /// What motors A, B and C did from then on.
+    pub motors: [Motor; 3],
+    /// The heap's checksum afterwards.
+    pub checksum: u16,
+}
+
+/// An emulated brick, out of its tower's sight. Watching it changes none of its timing.
+pub struct Untethered {
+    port: RcxPort,
+    decide: u16,
+    readings: u16,
+    /// Where the decision in hand will return to.
+    caller: Option<u16>,
+    seen: Vec<Seen>,
+}
+
+impl Untethered {
+    /// Takes a brick that runs `firmware`, once an agent has been deployed through `port`.
+    pub fn new(port: RcxPort, firmware: &Firmware) -> Result<Self, Error> {
+        Ok(Self {
+            port,
+            decide: firmware.address_of(DECIDE)?,
+            readings: firmware.address_of(READINGS)?,
+            caller: None,
+            seen: Vec::new(),
+        })
+    }
+
+    /// The brick, with its motors and its display.
+    pub fn brick(&self) -> &Brick {
+        self.port.brick()
+    }
+
+    /// The brick, to set its sensors.
+    pub fn brick_mut(&mut self) -> &mut Brick {
+        self.port.brick_mut()
+    }
+
+    /// Puts the brick back in front of its tower.
+    pub fn into_port(self) -> RcxPort {
+        self.port
+    }
+
+    /// Presses a key and lets go, which takes 150 ms. After Run, the agent has started within them.
+    pub fn press(&mut self, key: Key) -> Result<(), Error> {
+        self.brick_mut().set_key(key, true);
+        self.run(KEY_DOWN)?;
+        self.brick_mut().set_key(key, false);
+        self.run(KEY_UP)
+    }
+
+    /// Lets emulated time pass.
+    pub fn run(&mut self, duration: Duration) -> Result<(), Error> {
+        let end = self.brick().states() + states_in(duration);
+        while let Some(left @ 1..) = end.checked_sub(self.brick().states()) {
+            let stops = [self.decide, self.caller.unwrap_or(self.decide)];
+            let reached = self.brick_mut().run_until_reached(&stops, left);
+            let (memory, sp) = (Memory(self.brick()), self.brick().cpu().sp());
+            match reached.map_err(io::Error::other)? {
+                Some(address) if address == self.decide => self.caller = Some(memory.word(sp)),
+                Some(_) => {
+                    self.seen.push(Seen {
+                        sensors: self.sensors(),
+                        at: duration_of(self.brick().states()),
+                        motors: self.brick().motors(),
+                        checksum: Agent::new(memory).checksum() as u16,
+                    });
+                    self.caller = None;
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The decisions that have ended since the last call. One that a fault cut short is not among
+    /// them: the display has the fault, and [`Untethered::sensors`] what led to it.
+    pub fn take_decisions(&mut self) -> Vec<Seen> {
+        std::mem::take(&mut self.seen)
+    }
+
+    /// The sensors as the firmware last read them for the agent.
+    pub fn sensors(&self) -> [u16; 3] {
+        // An integer's word is twice its value, plus one.
+        [0, 2, 4].map(|offset| Memory(self.brick()).word(self.readings + offset) >> 1)
+    }
+}
+
+/// The brick's RAM, for the kernel to read.
+struct Memory<'a>(&'a Brick);
+
+impl Memory<'_> {
+    fn word(&self, address: u16) -> u16 {
+        let (bytes, at) = (self.0.memory(), usize::from(address & !1));
+        u16::from_be_bytes([bytes[at], bytes[at + 1]])
+    }
+}
+
+impl Machine for Memory<'_> {
+    type Word = i16;
+
+    fn load(&self, address: i16) -> i16 {
+        self.word(address as u16) as i16
+    }
+
+    fn store(&mut self, _: i16, _: i16) {
+        unreachable!("a checksum only reads")
+    }
+
+    fn report(&mut self, _: Event, _: i16) {
+        unreachable!("a checksum only reads")
+    }
+
+    fn fault(&mut self, _: Fault) -> ! {
+        unreachable!("a checksum only reads")
+    }
+}

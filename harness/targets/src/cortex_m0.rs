@@ -1,0 +1,61 @@
+//! The Thumb firmware on Unicorn.
+
+use soarlet_link::Link;
+use soarlet_m0::{Board, BootError, Observer};
+use soarlet_model::{Error, Scenario, TargetName};
+
+use crate::firmware::Firmware;
+use crate::recorder::{Flow, Recorder};
+use crate::run::{OnStep, Outcome, RunOptions, Target};
+use crate::tethered::{Twin, Watched};
+
+pub(super) struct CortexM0(pub Firmware);
+
+impl Target for CortexM0 {
+    fn name(&self) -> TargetName {
+        TargetName::CortexM0
+    }
+
+    fn firmware(&self) -> Option<&Firmware> {
+        Some(&self.0)
+    }
+
+    fn run(
+        &self,
+        scenario: &Scenario,
+        options: &RunOptions,
+        on_step: &mut OnStep,
+    ) -> Result<Outcome, Error> {
+        let firmware = &self.0;
+        let watcher = Watcher(options.measure.then(|| Recorder::of(firmware)));
+        let board = Board::boot(firmware.elf(), watcher).map_err(|error| match error {
+            BootError::Firmware(_) => soarlet_link::Error::Firmware(error.to_string()),
+            _ => std::io::Error::other(error).into(),
+        });
+        let link = board.and_then(Link::open);
+        let link = &mut link.map_err(|cause| firmware.failure(cause))?;
+        Twin::new(firmware, scenario, options)?.run(link, on_step)
+    }
+}
+
+impl Watched for Board<Watcher> {
+    fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.observer_mut().0.as_mut()
+    }
+}
+
+/// Shows a recorder each basic block, if the run is measured.
+struct Watcher(Option<Recorder>);
+
+impl Observer for Watcher {
+    #[inline]
+    fn step(&mut self, step: &soarlet_m0::Step) {
+        let Some(recorder) = &mut self.0 else { return };
+        let flow = match step.flow {
+            soarlet_m0::Flow::Next => Flow::Next,
+            soarlet_m0::Flow::Call => Flow::Call,
+            soarlet_m0::Flow::Return => Flow::Return,
+        };
+        recorder.step(flow, step.cycles, step.next_pc, step.lowest_sp);
+    }
+}

@@ -1,0 +1,145 @@
+//! Firmware images: the built-in ones, and those that a user names in their place.
+
+mod alterations;
+mod memory;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use soarlet_model::Error;
+use soarlet_model::TargetName;
+use soarlet_model::board::{BOARDS, Board};
+use soarlet_model::files::read_binary;
+
+use crate::size::Size;
+
+/// The ELF file of one board's firmware.
+#[derive(Clone, Debug)]
+pub struct Firmware {
+    file: Vec<u8>,
+    elf: soarlet_elf::Firmware,
+    /// None for a built-in one.
+    path: Option<PathBuf>,
+}
+
+impl Firmware {
+    /// Reads an ELF file.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let file = read_binary(path)?;
+        let elf = soarlet_elf::Firmware::parse(&file);
+        Ok(Self {
+            elf: elf.map_err(|cause| Error::reading(path, cause))?,
+            file,
+            path: Some(path.to_owned()),
+        })
+    }
+
+    /// The image that was committed for a target's board, unless its sources have changed since.
+    pub fn built_in(target: TargetName) -> Result<Self, Error> {
+        let no_board = || Error::input("`native` has no firmware").help("use --target rcx");
+        let file = target.board().ok_or_else(no_board)?.image;
+        soarlet_images::check_fresh(file).map_err(Error::target)?;
+        Ok(Self {
+            file: file.to_vec(),
+            elf: soarlet_elf::Firmware::parse(file).map_err(Error::target)?,
+            path: None,
+        })
+    }
+
+    /// The contents of its file.
+    pub fn file(&self) -> &[u8] {
+        &self.file
+    }
+
+    /// The board that it was built for.
+    pub fn board(&self) -> &'static Board {
+        let board = BOARDS
+            .iter()
+            .find(|board| board.machine == self.elf.machine);
+        board.expect("every machine has a board")
+    }
+
+    /// The lowest address of its heap.
+    pub(crate) fn floor(&self) -> u16 {
+        self.elf.heap.start as u16
+    }
+
+    /// Its bytes, by part, section, module and function.
+    pub fn size(&self) -> Size {
+        Size::of(&self.elf)
+    }
+
+    pub(crate) fn elf(&self) -> &soarlet_elf::Firmware {
+        &self.elf
+    }
+
+    /// Adds to the account of a divergence where this firmware is not the built-in one.
+    pub(crate) fn with_alterations(&self, how: String) -> String {
+        match self.alterations() {
+            Some(alterations) => format!("{how}\n{alterations}"),
+            None => how,
+        }
+    }
+
+    /// The error for a board that failed while it ran this firmware.
+    pub(crate) fn failure(&self, cause: soarlet_link::Error) -> Error {
+        match self.alterations() {
+            Some(alterations) => Error::from(cause).help(alterations),
+            None => cause.into(),
+        }
+    }
+}
+
+/// The firmware of each board.
+#[derive(Clone, Debug, Default)]
+pub struct Firmwares {
+    named: BTreeMap<TargetName, Firmware>,
+}
+
+impl Firmwares {
+    /// These files, each for the board that it was built for, and the built-in images for the rest.
+    pub fn read(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut named = BTreeMap::new();
+        for path in paths {
+            let firmware = Firmware::read(path)?;
+            let board = firmware.board().target;
+            if named.insert(board, firmware).is_some() {
+                let problem = format!("{} is a second firmware for {board}", path.display());
+                return Err(Error::input(problem).help("give --firmware once for each board"));
+            }
+        }
+        Ok(Self { named })
+    }
+
+    /// The boards for which a file was named.
+    pub fn boards(&self) -> impl Iterator<Item = TargetName> {
+        self.named.keys().copied()
+    }
+
+    /// Refuses a named file that none of `targets` would run.
+    pub fn check_used_by(&self, targets: &[TargetName]) -> Result<(), Error> {
+        let is_unused = |board: &TargetName| {
+            targets
+                .iter()
+                .flat_map(|it| it.board())
+                .all(|it| it.target != *board)
+        };
+        match self.boards().find(is_unused) {
+            Some(board) => Err(Error::input(format_args!(
+                "--firmware names an image for {board}, which is not among the targets"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// What a target runs.
+    pub fn get(&self, target: TargetName) -> Result<Firmware, Error> {
+        match target
+            .board()
+            .and_then(|board| self.named.get(&board.target))
+        {
+            Some(firmware) => Ok(firmware.clone()),
+            None => Firmware::built_in(target),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The places where a scenario runs, behind one trait.
+//!
+//! Every [`Target`] runs the one decision loop of `run`, on a stage of its own. [`Native`] gives it
+//! the scenario's inputs. `tethered` sends them to a board's [`firmware`] too, and holds the board to
+//! the host. In `drive` a simulated robot's sensors are the input. `recorder` counts an emulated
+//! board's cycles from outside, and [`size`] its bytes. [`bench`](mod@bench) looks after real bricks.
+
+pub mod bench;
+#[cfg(feature = "cortex-m0")]
+mod cortex_m0;
+mod drive;
+pub mod firmware;
+mod native;
+mod rcx;
+mod recorder;
+mod run;
+mod serial;
+pub mod size;
+mod tethered;
+
+use soarlet_model::Error;
+pub use soarlet_model::{Step, TargetName};
+
+pub use drive::scripted;
+use firmware::Firmwares;
+pub use native::Native;
+pub use run::{Ending, OnStep, Outcome, RunOptions, Target};
+pub use serial::{Live, Rig, Serial};
+
+/// The targets that this build runs without hardware, from `native` on.
+pub const EMULATED: &[TargetName] = &[
+    TargetName::Native,
+    TargetName::Rcx,
+    #[cfg(feature = "cortex-m0")]
+    TargetName::CortexM0,
+];
+
+/// Makes a target that needs no hardware.
+pub fn open(name: TargetName, firmwares: &Firmwares) -> Result<Box<dyn Target>, Error> {
+    match name {
+        TargetName::Native => Ok(Box::new(Native)),
+        TargetName::Rcx => Ok(Box::new(rcx::Rcx::new(firmwares.get(name)?)?)),
+        #[cfg(feature = "cortex-m0")]
+        TargetName::CortexM0 => Ok(Box::new(cortex_m0::CortexM0(firmwares.get(name)?))),
+        #[cfg(not(feature = "cortex-m0"))]
+        TargetName::CortexM0 => Err(Error::input("this build has no `cortex-m0` target")
+            .help("build with `--features cortex-m0`, which needs cmake, pkg-config and libclang")),
+        TargetName::Serial => {
+            Err(Error::input("`serial` needs a tower").help("give --port DEV to `run` or `test`"))
+        }
+    }
+}

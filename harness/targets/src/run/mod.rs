@@ -1,0 +1,145 @@
+//! What a target is, and the one loop in which each makes its decisions.
+
+mod stage;
+
+use soarlet_agent::{Agent, Configuration, End, Fault, RuleWork};
+use soarlet_kernel::brick;
+use soarlet_lang::Rule;
+use soarlet_model::measure::Profile;
+use soarlet_model::scenario::Drive;
+use soarlet_model::text::grouped;
+use soarlet_model::{Error, Scenario, Step, TargetName};
+
+pub(crate) use stage::{Decided, Stage, run};
+
+use crate::firmware::Firmware;
+
+/// The lowest address of a 16-bit heap, where the RCX's RAM starts.
+const LOWEST_FLOOR: u16 = 0x8000;
+
+/// Takes each decision of a run as it ends. An error ends the run.
+pub type OnStep<'a> = dyn FnMut(&Step) -> Result<(), Error> + 'a;
+
+/// Something that runs scenarios, perhaps several at a time.
+pub trait Target: Sync {
+    /// Which target it is.
+    fn name(&self) -> TargetName;
+
+    /// What it runs, unless it is the host.
+    fn firmware(&self) -> Option<&Firmware>;
+
+    /// Runs a scenario from its first decision, in memory that does not grow with its length.
+    fn run(
+        &self,
+        scenario: &Scenario,
+        options: &RunOptions,
+        on_step: &mut OnStep,
+    ) -> Result<Outcome, Error>;
+}
+
+/// What a run should gather besides its trace. None of it changes a trace or a count.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RunOptions {
+    /// Fill in [`Step::metrics`] and [`Outcome::profile`], as far as the target can.
+    pub measure: bool,
+    /// Fill in [`Step::details`].
+    pub deep: bool,
+    /// Fill in [`Outcome::match_work`].
+    pub match_work: bool,
+    /// Fill in [`Outcome::chunks`].
+    pub chunks: bool,
+    /// Give the agent only this much heap. The host then has the brick's 16-bit words.
+    pub heap_bytes: Option<u16>,
+}
+
+impl RunOptions {
+    /// The agent's configuration in the heap of `firmware`, or on the host if there is none.
+    pub fn configuration(&self, firmware: Option<&Firmware>) -> Result<Configuration, Error> {
+        match (firmware, self.heap_bytes) {
+            (Some(firmware), _) => self.on_board(firmware.floor()),
+            (None, Some(_)) => self.on_board(LOWEST_FLOOR),
+            (None, None) => Ok(Configuration::Host),
+        }
+    }
+
+    /// Compiles the scenario's agent for that, set to gather what these options ask for.
+    pub(crate) fn agent(
+        &self,
+        scenario: &Scenario,
+        firmware: Option<&Firmware>,
+    ) -> Result<Agent, Error> {
+        let mut agent = scenario.agent(self.configuration(firmware)?)?;
+        if self.deep || self.match_work {
+            agent.watch(self.deep);
+        }
+        Ok(agent)
+    }
+
+    /// The 16-bit configuration on a board whose heap starts at `floor`.
+    fn on_board(&self, floor: u16) -> Result<Configuration, Error> {
+        let available = brick::TOP.saturating_sub(floor);
+        match self.heap_bytes.unwrap_or(available) {
+            bytes if bytes <= available => Ok(Configuration::Brick {
+                floor: brick::TOP - bytes,
+            }),
+            _ => Err(Error::input(format_args!(
+                "this target has only {} bytes of heap",
+                grouped(available.into())
+            ))),
+        }
+    }
+}
+
+/// Why a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// All of the scenario's decisions ran.
+    Limit,
+    /// The agent halted.
+    Halt,
+    /// The agent interrupted itself.
+    Interrupt,
+    /// The kernel met one of its limits. That decision has no [`Step`].
+    Fault(Fault),
+    /// The firmware did not do what the same kernel does on the host, in this way.
+    Diverged(String),
+}
+
+impl From<End> for Ending {
+    fn from(end: End) -> Self {
+        match end {
+            End::Halt => Self::Halt,
+            End::Interrupt => Self::Interrupt,
+            End::Fault(fault) => Self::Fault(fault),
+        }
+    }
+}
+
+/// How a run ended, and what was gathered over the whole of it.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// Why it ended.
+    pub ending: Ending,
+    /// The last decision that was begun.
+    pub decisions: u64,
+    /// The learned rules, read from the target's memory.
+    pub chunks: Vec<Rule>,
+    /// The match work of each rule, counted on the host.
+    pub match_work: Vec<RuleWork>,
+    /// The cycles by function, on an emulator.
+    pub profile: Option<Profile>,
+    /// What the robot did, if the run drove one through a world.
+    pub drive: Option<Drive>,
+}
+
+impl Outcome {
+    /// What went wrong, if the run ended in a fault or a divergence.
+    pub fn failure(&self) -> Option<String> {
+        let at = self.decisions;
+        match &self.ending {
+            Ending::Limit | Ending::Halt | Ending::Interrupt => None,
+            Ending::Fault(fault) => Some(format!("fault at decision {at}: {fault}")),
+            Ending::Diverged(how) => Some(format!("the firmware diverges at decision {at}: {how}")),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The H8/300 firmware on a real brick.
+
+use std::cell::LazyCell;
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
+use std::{panic, thread};
+
+use soarlet_link::{LOOKAHEAD, Link, Port, Wiring};
+use soarlet_model::measure::Metrics;
+use soarlet_model::scenario::Recording;
+use soarlet_model::{Error, Scenario, Status, Step, TargetName};
+
+use crate::bench::{Download, power_flags};
+use crate::firmware::Firmware;
+use crate::rcx::Rcx;
+use crate::run::{OnStep, Outcome, RunOptions, Target};
+use crate::tethered::{Twin, Watched};
+
+type Tower = Box<dyn Port + Send>;
+
+/// A failure stays, so that a suite does not wait for a dead link again in each scenario.
+type Connection = Result<Link<Tower>, Error>;
+type Connect = Box<dyn FnOnce() -> Connection + Send>;
+
+impl Watched for Tower {}
+
+/// What a run may use of the robot. By default, nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Rig {
+    /// The motors follow the output link.
+    pub motors: bool,
+    /// The sensors take the place of the scenario's inputs.
+    pub live: Option<Live>,
+}
+
+/// Sensors as the input of a run.
+#[derive(Clone, Debug)]
+pub struct Live {
+    /// Which ports have active sensors.
+    pub powered: [bool; 3],
+    /// The scenario file to write, which replays the run on any target.
+    pub recording: PathBuf,
+}
+
+/// A brick behind a tower. It runs one scenario at a time, and gets its firmware before the first.
+pub struct Serial {
+    firmware: Firmware,
+    emulator: Rcx,
+    rig: Rig,
+    connection: Mutex<LazyCell<Connection, Connect>>,
+}
+
+impl Serial {
+    /// Nothing is sent before the first run.
+    pub fn new(
+        port: impl Port + Send + 'static,
+        firmware: Firmware,
+        download: Download,
+        rig: Rig,
+    ) -> Result<Self, Error> {
+        let image = soarlet_link::Firmware::parse(firmware.file())?;
+        let connect: Connect = Box::new(move || download.connect(Box::new(port) as Tower, &image));
+        Ok(Self {
+            emulator: Rcx::new(firmware.clone())?,
+            firmware,
+            rig,
+            connection: Mutex::new(LazyCell::new(connect)),
+        })
+    }
+
+    fn run_on_brick(
+        &self,
+        scenario: &Scenario,
+        options: &RunOptions,
+        on_step: &mut OnStep,
+    ) -> Result<Outcome, Error> {
+        let mut twin = Twin::new(&self.firmware, scenario, options)?;
+        self.rig.fit(&mut twin, scenario)?;
+
+        let mut lock = self.connection.lock().expect("no run has panicked");
+        let connection = LazyCell::force_mut(&mut lock);
+        let link = connection.as_mut().map_err(|error| error.clone())?;
+        let mut outcome = twin.run(link, on_step);
+        let is_broken = |error: &Error| error.status() == Status::TargetFailed;
+        if !outcome.as_ref().is_err_and(is_broken) && (self.rig.motors || self.rig.live.is_some()) {
+            outcome = link.reset().map_err(Error::from).and(outcome);
+        }
+        outcome.inspect_err(|error| {
+            if is_broken(error) {
+                *connection = Err(error.clone());
+            }
+        })
+    }
+
+    /// Runs the emulator in step with the brick, for what only an emulator can measure.
+    fn run_beside_emulator(
+        &self,
+        scenario: &Scenario,
+        options: &RunOptions,
+        on_step: &mut OnStep,
+    ) -> Result<Outcome, Error> {
+        let (sender, receiver) = mpsc::sync_channel(LOOKAHEAD);
+        let emulate = move || {
+            let mut send = |step: &Step| sender.send(step.metrics).map_err(Error::target);
+            self.emulator.run(scenario, options, &mut send)
+        };
+        thread::scope(|scope| {
+            let emulator = scope.spawn(emulate);
+            let outcome = self.run_on_brick(scenario, options, &mut |step| {
+                let emulated = receiver.recv().unwrap_or_default();
+                let metrics = Metrics {
+                    emulated_cycles: emulated.cycles,
+                    phases: emulated.phases,
+                    stack_bytes: emulated.stack_bytes,
+                    ..step.metrics
+                };
+                on_step(&Step { metrics, ..*step })
+            });
+            drop(receiver);
+            let emulated = emulator
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause));
+            // The emulator's run is cut short when the brick's is, and that is no second failure.
+            Ok(Outcome {
+                profile: emulated.ok().and_then(|outcome| outcome.profile),
+                ..outcome?
+            })
+        })
+    }
+}
+
+impl Rig {
+    fn fit(&self, twin: &mut Twin, scenario: &Scenario) -> Result<(), Error> {
+        let power = self.live.as_ref().map_or(0, |it| power_flags(it.powered));
+        let flags = power | if self.motors { Wiring::MOTORS } else { 0 };
+        if flags != 0 {
+            twin.wire(flags)?;
+        }
+        if let Some(live) = &self.live {
+            twin.take_sensors(Recording::new(&live.recording, scenario)?);
+        }
+        Ok(())
+    }
+}
+
+impl Target for Serial {
+    fn name(&self) -> TargetName {
+        TargetName::Serial
+    }
+
+    fn firmware(&self) -> Option<&Firmware> {
+        Some(&self.firmware)
+    }
+
+    fn run(
+        &self,
+        scenario: &Scenario,
+        options: &RunOptions,
+        on_step: &mut OnStep,
+    ) -> Result<Outcome, Error> {
+        if self.rig.live.is_some() {
+            self.run_on_brick(&scenario.without_inputs(), options, on_step)
+        } else if options.measure {
+            self.run_beside_emulator(scenario, options, on_step)
+        } else {
+            self.run_on_brick(scenario, options, on_step)
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Running a scenario on firmware, through the link that all boards share.
+//!
+//! The twin runs a little ahead of the board. That gives the addresses of the identifiers in later
+//! inputs, so that they can be sent in batches.
+
+mod departure;
+
+use soarlet_agent::{Agent, Command, Decoder, Image};
+use soarlet_link::{Decision, End, Input, LOOKAHEAD, Link, Port, Wiring};
+use soarlet_model::device::sensor_change;
+use soarlet_model::measure::Metrics;
+use soarlet_model::scenario::{Inputs, Recording};
+use soarlet_model::{Error, Scenario};
+
+use crate::bench::wiring;
+use crate::firmware::Firmware;
+use crate::recorder::Recorder;
+use crate::run::{Decided, Ending, OnStep, Outcome, RunOptions, Stage, run};
+
+/// The way to a board, which an emulator can also watch from outside.
+pub(crate) trait Watched: Port {
+    fn recorder(&mut self) -> Option<&mut Recorder> {
+        None
+    }
+}
+
+/// A scenario's agent, compiled for a board that it has yet to be given to.
+pub(crate) struct Twin<'a> {
+    agent: Agent,
+    firmware: &'a Firmware,
+    scenario: &'a Scenario,
+    options: &'a RunOptions,
+    wiring: Option<Wiring>,
+    /// Is there if the board's sensors are the input.
+    recording: Option<Recording>,
+}
+
+impl<'a> Twin<'a> {
+    pub fn new(
+        firmware: &'a Firmware,
+        scenario: &'a Scenario,
+        options: &'a RunOptions,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            agent: options.agent(scenario, Some(firmware))?,
+            firmware,
+            scenario,
+            options,
+            wiring: None,
+            recording: None,
+        })
+    }
+
+    /// Has the board supply its sensors or drive its motors, as these [`Wiring`] flags say.
+    pub fn wire(&mut self, flags: u8) -> Result<(), Error> {
+        self.wiring = Some(wiring(&mut self.agent, flags)?);
+        Ok(())
+    }
+
+    /// Reads the board's sensors before each decision. It can then run only one decision ahead.
+    pub fn take_sensors(&mut self, recording: Recording) {
+        self.recording = Some(recording);
+    }
+
+    /// Loads the agent, and holds each decision that the firmware reports to that of the twin.
+    pub fn run(
+        self,
+        link: &mut Link<impl Watched>,
+        on_step: &mut OnStep,
+    ) -> Result<Outcome, Error> {
+        let inputs = self.scenario.inputs()?;
+        let Image { start, words } = image(&self.agent);
+        link.load(start, &words)
+            .and_then(|()| self.wiring.map_or(Ok(()), |wiring| link.wire(&wiring)))
+            .map_err(|cause| self.firmware.failure(cause))?;
+        let stage = Tethered {
+            link,
+            firmware: self.firmware,
+            inputs,
+            recording: self.recording,
+            decoder: Decoder::default(),
+            reads_back: self.options.chunks,
+        };
+        run(
+            self.agent,
+            stage,
+            self.scenario.decisions,
+            self.options,
+            on_step,
+        )
+    }
+}
+
+struct Tethered<'a, P> {
+    link: &'a mut Link<P>,
+    firmware: &'a Firmware,
+    inputs: Inputs<'a>,
+    recording: Option<Recording>,
+    decoder: Decoder,
+    /// Whether the board's whole heap must be seen to be the twin's at the end.
+    reads_back: bool,
+}
+
+impl<P: Watched> Stage for Tethered<'_, P> {
+    fn firmware(&self) -> Option<&Firmware> {
+        Some(self.firmware)
+    }
+
+    fn lookahead(&self) -> usize {
+        if self.recording.is_some() {
+            1
+        } else {
+            LOOKAHEAD
+        }
+    }
+
+    fn feed(&mut self, decision: u64, agent: &mut Agent) -> Result<Option<bool>, Error> {
+        let mut had_input = self.inputs.feed(decision, agent)?;
+        if let Some(recording) = &mut self.recording {
+            let readings = self.link.sense()?;
+            agent.apply(&sensor_change(readings));
+            had_input = recording.add(readings)?;
+        }
+        let commands = agent.take_commands().into_iter();
+        self.link.queue(&Vec::from_iter(commands.map(input)));
+        Ok(Some(had_input))
+    }
+
+    fn follow(&mut self, decided: &mut Decided, agent: &Agent) -> Result<(), Error> {
+        let report = self.link.next_decision();
+        let report = report.map_err(|cause| self.firmware.failure(cause))?;
+        let rows = agent.rows(&mut self.decoder, &report.events);
+        decided.departure = departure::of(&report, rows, decided);
+        if decided.departure.is_some() {
+            decided.rows = rows.to_vec();
+            decided.is_whole = !matches!(report.end, Some(End::Fault(_)));
+        }
+        decided.metrics = metrics(&report, self.link.port_mut().recorder());
+        Ok(())
+    }
+
+    fn finish(self, agent: &Agent, mut outcome: Outcome) -> Result<Outcome, Error> {
+        if self.reads_back && !matches!(outcome.ending, Ending::Diverged(_)) {
+            let Image { start, words } = image(agent);
+            let read = self.link.read(start, words.len());
+            if read.map_err(|cause| self.firmware.failure(cause))? != words {
+                let how = "its heap, read back, is not that of the host".to_owned();
+                outcome.ending = Ending::Diverged(self.firmware.with_alterations(how));
+                outcome.chunks.clear();
+            }
+        }
+        outcome.profile = self.link.port_mut().recorder().map(|it| it.profile());
+        Ok(outcome)
+    }
+}
+
+fn image(twin: &Agent) -> Image {
+    twin.image().expect("a twin has 16-bit words")
+}
+
+fn input(command: Command) -> Input {
+    match command {
+        Command::Initialize => Input::Initialize,
+        Command::Add(element) => Input::Add(element),
+        Command::Remove(element) => Input::Remove(element),
+    }
+}
+
+fn metrics(report: &Decision, recorder: Option<&mut Recorder>) -> Metrics {
+    let cost = recorder.and_then(Recorder::next_cost);
+    Metrics {
+        cycles: Some(cost.map_or(report.cycles, |cost| cost.cycles.total())),
+        phases: cost.map(|cost| cost.cycles),
+        timer_cycles: Some(report.cycles),
+        emulated_cycles: None,
+        heap_bytes: Some(report.heap_bytes.into()),
+        stack_bytes: cost.map(|cost| cost.stack_bytes.into()),
+    }
+}
