@@ -155,7 +155,11 @@ impl Parser<'_, '_> {
             Token::Constant(Constant::Symbol(name)) => name.clone(),
             _ => return Err(self.expected("a function's name", ACTION_HELP)),
         };
-        let function = Function::ALL.into_iter().find(|f| f.name() == name);
+        let function = match name.as_str() {
+            // Outside its own unit tests, Soar reads these two as `halt`.
+            "succeeded" | "failed" => Some(Function::Halt),
+            name => Function::ALL.into_iter().find(|f| f.name() == name),
+        };
         if function.is_none() {
             self.problems.push(unknown_function(&name, self.span()));
         }
