@@ -57,6 +57,7 @@ class Scenario:
     seed: int | None
     add_osk: bool
     init: list[int]  # decisions before which the agent is re-initialized
+    complete: bool
 
 
 def check_keys(table: Table, required: Table, optional: Table) -> None:
@@ -88,7 +89,14 @@ def load_scenario(path: Path) -> Scenario:
     check_keys(
         table,
         {"agent": str, "decisions": int},
-        {"learn": bool, "input": list, "seed": int, "add_osk": bool, "init": list},
+        {
+            "learn": bool,
+            "input": list,
+            "seed": int,
+            "add_osk": bool,
+            "init": list,
+            "complete": bool,
+        },
     )
     init = table.get("init", [])
     if any(type(decision) is not int or decision < 1 for decision in init):
@@ -113,6 +121,7 @@ def load_scenario(path: Path) -> Scenario:
         table.get("seed"),
         table.get("add_osk", False),
         init,
+        table.get("complete", False),
     )
 
 
@@ -222,6 +231,7 @@ class Tracer:
         self.agent = agent
         self.events: list[Event] = []
         self.output: Counter[tuple[str, str]] = Counter()
+        self.completed: set[str] = set()
         top = command(agent, "print --stack").split()[-1]
         self.output_link = self.child(self.child(top, "io"), "output-link")
         agent.RegisterForXMLEvent(sml.smlEVENT_XML_TRACE_OUTPUT, self.on_trace, None)
@@ -290,6 +300,15 @@ class Tracer:
             self.events += [Event(kind, "", *pair) for pair in changed.elements()]
         self.output = after
 
+    def complete_commands(self) -> None:
+        """Answer each identifier on the output link once, as an environment does."""
+        link = self.agent.GetOutputLink()
+        for index in range(link.GetNumberChildren() if link else 0):
+            value = link.GetChild(index)
+            if value.IsIdentifier() and value.GetValueAsString() not in self.completed:
+                self.completed.add(value.GetValueAsString())
+                value.ConvertToIdentifier().AddStatusComplete()
+
     def run_decision(self) -> list[Event]:
         """Run input, propose, decide, apply and output, unless the agent halts."""
         self.events = []
@@ -321,9 +340,12 @@ def trace(agent: sml.Agent, scenario: Scenario) -> Iterator[str]:
         if decision in scenario.init:
             # The chunks stay, and the client sends the input link again.
             command(agent, "soar init")
+            tracer.completed.clear()
         for entry in scenario.inputs:
             if entry["at"] == decision:
                 input_link.apply(entry)
+        if scenario.complete:
+            tracer.complete_commands()
         for event in tracer.run_decision():
             yield csv_line(str(decision), *event)
             if event.kind == "halt":

@@ -28,6 +28,8 @@ pub trait Inspect<W: Word> {
     fn triple(&self, element: Element<W>) -> [Symbol<W>; 3];
     /// Whether rules can match `element`.
     fn in_working_memory(&self, element: Element<W>) -> bool;
+    /// Whether input or the architecture made `element`.
+    fn is_given(&self, element: Element<W>) -> bool;
     /// Whether `element` has o-support from the top state, for which no preference is kept.
     fn is_persistent(&self, element: Element<W>) -> bool;
     /// Whether `preference` outlasts its instantiation.
@@ -69,6 +71,10 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
 
     fn in_working_memory(&self, element: Element<W>) -> bool {
         self.in_working_memory(element)
+    }
+
+    fn is_given(&self, element: Element<W>) -> bool {
+        self.is_given(element)
     }
 
     fn is_persistent(&self, element: Element<W>) -> bool {

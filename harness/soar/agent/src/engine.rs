@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use soarlet_kernel::inspect::Inspect;
+use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Event, Fault, Machine, Word};
 use soarlet_lang::{Program, Rule};
 
@@ -13,6 +13,7 @@ use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
 use crate::input::{Change, Command, Editor, Object};
 use crate::selection::Selector;
 use crate::settings::Options;
+use crate::status;
 use crate::symbols::Symbols;
 use crate::trace::{Decoder, Row};
 use crate::watch::{RuleWork, Watch};
@@ -87,6 +88,21 @@ impl<W: HostWord> Engine<W> {
 
     pub(crate) fn initialize(&mut self) {
         self.edit(|editor, link| editor.initialize(link));
+    }
+
+    pub(crate) fn complete(&mut self, path: Option<&str>, most: usize) -> bool {
+        let commands = self.open_commands(path);
+        for &command in commands.iter().take(most) {
+            self.edit(|editor, _| editor.complete(command));
+        }
+        !commands.is_empty()
+    }
+
+    pub(crate) fn open_commands(&self, path: Option<&str>) -> Vec<Identifier<W>> {
+        match self.fault {
+            None => status::open(&self.kernel.machine.view(), path),
+            Some(_) => Vec::new(),
+        }
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut Editor<W>, &mut Object<W>)) {

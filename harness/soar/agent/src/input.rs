@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use soarlet_kernel::inspect::Identifier;
 use soarlet_kernel::{Fault, Machine, Symbol, Word};
 
 use crate::host::{HostWord, Kernel};
+use crate::status::{COMPLETE, STATUS};
 use crate::symbols::{Unrepresentable, float, integer};
 
 /// A value on the input link.
@@ -98,6 +100,11 @@ impl<W: HostWord> Editor<'_, W> {
         self.kernel.initialize();
         link.word = self.kernel.input_link();
         self.restore(link);
+    }
+
+    pub fn complete(&mut self, command: Identifier<W>) {
+        let [attribute, value] = [STATUS, COMPLETE].map(|name| self.symbol(name));
+        self.add_element([command.symbol().0, attribute, value]);
     }
 
     fn restore(&mut self, object: &mut Object<W>) {

@@ -28,6 +28,7 @@ mod names;
 mod output;
 mod selection;
 mod settings;
+mod status;
 mod symbols;
 mod trace;
 mod watch;
@@ -101,6 +102,23 @@ impl Agent {
     /// Changes the input link for the next decision, which reports any fault that this causes.
     pub fn apply(&mut self, change: &Change) {
         either!(&mut self.0, engine => engine.apply(change));
+    }
+
+    /// Gives `^status complete` to each identifier directly on the output link that has not had it,
+    /// as input to the next decision. Tells whether there was any.
+    pub fn complete_all(&mut self) -> bool {
+        either!(&mut self.0, engine => engine.complete(None, usize::MAX))
+    }
+
+    /// The same for one command: the oldest that is still open at this dotted path from the output
+    /// link, such as `arm.move`.
+    pub fn complete(&mut self, path: &str) -> bool {
+        either!(&mut self.0, engine => engine.complete(Some(path), 1))
+    }
+
+    /// How many commands at `path` are still to be completed.
+    pub fn open_commands(&self, path: &str) -> usize {
+        either!(&self.0, engine => engine.open_commands(Some(path)).len())
     }
 
     /// Starts over from a bare top state, also after a halt. Chunks and the input link stay.

@@ -1,5 +1,6 @@
 //! Tests of the kernel, through the agents that this crate compiles.
 
+mod commands;
 mod language;
 mod limits;
 mod long_runs;
