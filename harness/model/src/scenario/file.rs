@@ -23,6 +23,7 @@ const KEYS: &[&str] = &[
     "add_osk",
     "seed",
     "init",
+    "complete",
     "targets",
     "log",
     "input",
@@ -46,6 +47,7 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
     let add_osk = fields.optional("add_osk", |item| document.boolean(item))?;
     let seed = fields.optional("seed", |item| document.integer(item, 0..=u32::MAX.into()))?;
     let init = fields.list("init", |item| document.count(item, 1))?;
+    let complete = fields.optional("complete", |item| document.boolean(item))?;
     let targets = fields.optional("targets", |item| {
         match fields.list("targets", |name| target(document, name))? {
             names if names.is_empty() => Err(document.error(item.span(), "name a target here")),
@@ -88,6 +90,7 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
         },
         agent_path: agent,
         init: init.into_iter().collect(),
+        complete: complete.unwrap_or(false),
         targets,
         entries,
         trial,

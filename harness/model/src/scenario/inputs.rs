@@ -48,7 +48,7 @@ impl<'a> Inputs<'a> {
         })
     }
 
-    /// Gives `agent` what is due before `decision`, and tells whether its input link was changed.
+    /// Gives `agent` what is due before `decision`, and tells whether there was any input.
     /// Decisions must be asked for in turn, from 1.
     #[inline]
     pub fn feed(&mut self, decision: u64, agent: &mut Agent) -> Result<bool, Error> {
@@ -62,7 +62,8 @@ impl<'a> Inputs<'a> {
                 }
             })?;
         }
-        Ok(changed)
+        let completed = self.scenario.complete && agent.complete_all();
+        Ok(changed || completed)
     }
 
     /// Visits the inputs of decision `self.next`, and moves on.

@@ -46,6 +46,8 @@ pub struct Scenario {
     pub decisions: u64,
     /// The settings that override the agent's.
     pub options: Options,
+    /// Whether each command on the output link gets `^status complete` in the next input phase.
+    pub complete: bool,
     /// What was accepted but may not do what its author meant, as complete messages.
     pub warnings: Vec<String>,
     agent_path: PathBuf,
@@ -76,6 +78,7 @@ impl Scenario {
             options: Options::default(),
             agent_path: path.to_owned(),
             init: BTreeSet::new(),
+            complete: false,
             targets: None,
             entries: Vec::new(),
             log: None,

@@ -85,6 +85,7 @@ fn head(scenario: &Scenario, path: &Path) -> io::Result<String> {
         options.add_osk.map(|on| format!("add_osk = {on}\n")),
         options.seed.map(|seed| format!("seed = {seed}\n")),
         (!init.is_empty()).then(|| format!("init = {init:?}\n")),
+        scenario.complete.then(|| "complete = true\n".to_owned()),
     ];
     Ok(settings.into_iter().flatten().collect())
 }

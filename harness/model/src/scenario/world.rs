@@ -12,10 +12,14 @@ use crate::Error;
 use crate::device::{MOTORS, SENSORS};
 
 /// Keys of a scenario that name decisions, with the world's way to do the same.
-const BY_DECISION: [(&str, &str); 4] = [
+const BY_DECISION: [(&str, &str); 5] = [
     ("input", "the robot's sensors are the input"),
     ("log", "the robot's sensors are the input"),
     ("init", "a world is one run from start to end"),
+    (
+        "complete",
+        "the robot completes the commands that it carries out",
+    ),
     ("expect", "put what the robot must do under [world.expect]"),
 ];
 

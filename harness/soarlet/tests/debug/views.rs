@@ -12,7 +12,7 @@ use crate::support::checkout;
 const MAX_DECISIONS: u64 = 30;
 
 fn scenarios() -> impl Iterator<Item = Scenario> {
-    let folders = ["conformance", "baseline", "notes"].into_iter();
+    let folders = ["conformance", "baseline", "notes", "commands"].into_iter();
     let files = folders.flat_map(|name| checkout("scenarios").join(name).read_dir().unwrap());
     let paths = files.map(|file| file.unwrap().path());
     let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "toml"));

@@ -11,6 +11,7 @@ use crate::support::{BRICK, load, run};
 fn both_configurations_give_the_trace(
     #[files("../../../scenarios/conformance/*.toml")]
     #[files("../../../scenarios/baseline/*.toml")]
+    #[files("../../../scenarios/commands/*.toml")]
     path: PathBuf,
 ) {
     let folder = path.parent().unwrap().file_name().unwrap();
