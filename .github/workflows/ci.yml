@@ -11,11 +11,19 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    # The committed firmware is checked against what this compiler builds.
+    # The compiler that built the committed firmware, so that every byte of it is compared.
     container: rust:1.95-bookworm
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+
+      # The container runs as root, and the checkout belongs to the runner's user.
+      - run: git config --global --add safe.directory '*'
+
+      # It fetches actionlint.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
 
       - run: ci/setup
 

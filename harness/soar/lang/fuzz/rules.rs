@@ -1,10 +1,9 @@
 //! Any text gives diagnostics that can be shown, or rules that load again when printed.
 
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
-use libfuzzer_sys::fuzz_target;
-
-fuzz_target!(|text: &str| {
+fn check(bytes: &[u8]) {
+    let text = &*String::from_utf8_lossy(bytes);
     match soarlet_lang::parse("fuzz.soar", text) {
         Err(errors) => assert!(errors.to_string().contains("error")),
         Ok(program) => {
@@ -24,4 +23,14 @@ fuzz_target!(|text: &str| {
             }
         }
     }
-});
+}
+
+#[cfg(fuzzing)]
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
+
+/// Without the fuzzer, checks the files that are named.
+#[cfg(not(fuzzing))]
+fn main() -> std::io::Result<()> {
+    let mut paths = std::env::args_os().skip(1);
+    paths.try_for_each(|path| std::fs::read(path).map(|bytes| check(&bytes)))
+}

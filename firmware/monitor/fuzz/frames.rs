@@ -1,12 +1,12 @@
 //! Any bytes on the line give only frames that fit, and the next good frame is still received.
 
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
-use libfuzzer_sys::fuzz_target;
 use soarlet_monitor::frame::{Frame, MAX_LENGTH};
 
-fuzz_target!(|input: (Vec<u8>, Vec<u8>)| {
-    let (mut line, mut contents) = input;
+fn check(bytes: &[u8]) {
+    let length = bytes.last().map_or(0, |&last| bytes.len().min(last.into()));
+    let (mut contents, mut line) = (bytes[..length].to_vec(), bytes[length..].to_vec());
     contents.truncate(MAX_LENGTH - 1);
     contents.push(1);
     let sent = Frame::new();
@@ -22,4 +22,14 @@ fuzz_target!(|input: (Vec<u8>, Vec<u8>)| {
         }
     }
     assert_eq!(last, contents);
-});
+}
+
+#[cfg(fuzzing)]
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
+
+/// Without the fuzzer, checks the files that are named.
+#[cfg(not(fuzzing))]
+fn main() -> std::io::Result<()> {
+    let mut paths = std::env::args_os().skip(1);
+    paths.try_for_each(|path| std::fs::read(path).map(|bytes| check(&bytes)))
+}
