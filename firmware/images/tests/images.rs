@@ -1,8 +1,11 @@
 //! The committed images.
 
+use std::collections::BTreeSet;
+use std::fs;
+
 use rstest::rstest;
-use soarlet_elf::{Firmware, Kind, Part};
-use soarlet_images::{CORTEX_M0, RCX, SOURCES, Stale, check_fresh};
+use soarlet_elf::{Firmware, Kind, Part, SourceMap, Sources};
+use soarlet_images::{CORTEX_M0, RCX, SOURCES, Stale, check_fresh, source_map};
 
 #[rstest]
 fn an_image_is_fresh(#[values(RCX, CORTEX_M0)] image: &[u8]) {
@@ -12,9 +15,9 @@ fn an_image_is_fresh(#[values(RCX, CORTEX_M0)] image: &[u8]) {
 #[test]
 fn an_image_of_other_sources_is_stale() {
     assert!(SOURCES.is_some(), "this test needs a checkout");
-    let [a, b, c, d] = Firmware::parse(RCX).unwrap().build_id.to_le_bytes();
     let mut other = RCX.to_vec();
-    other[RCX.windows(4).position(|id| id == [b, a, d, c]).unwrap()] ^= 1;
+    let fingerprint = Sources::of(RCX).unwrap().fingerprint.as_bytes();
+    other[RCX.windows(8).position(|it| it == fingerprint).unwrap()] ^= 1;
     assert!(Firmware::parse(&other).is_ok());
     assert_eq!(check_fresh(&other), Err(Stale));
 }
@@ -26,7 +29,8 @@ fn the_symbols_add_up_to_the_image(#[values(RCX, CORTEX_M0)] image: &[u8]) {
         .symbols
         .iter()
         .filter(|symbol| symbol.kind == Kind::Data);
-    let text = [Part::Kernel, Part::Monitor, Part::Board].map(|part| firmware.text(part));
+    let map = source_map(image).unwrap();
+    let text = [Part::Kernel, Part::Monitor, Part::Board].map(|part| map.text(part));
     assert!(
         text[0] > text[1] && text[1] > text[2] && text[2] > 0,
         "{text:?}"
@@ -51,6 +55,65 @@ fn the_kernel_pays_for_its_division(#[values(RCX, CORTEX_M0)] image: &[u8]) {
 #[test]
 fn the_brick_has_less_code_than_tinysoar_and_room_for_an_agent() {
     let firmware = Firmware::parse(RCX).unwrap();
-    assert!(firmware.text(Part::Kernel) < 16_388);
+    assert!(source_map(RCX).unwrap().text(Part::Kernel) < 16_388);
     assert!(firmware.heap.len() >= 12_000);
+}
+
+#[rstest]
+fn each_line_lies_in_the_function_that_it_is_charged_to(#[values(RCX, CORTEX_M0)] image: &[u8]) {
+    let map = source_map(image).unwrap();
+    let frames = map.stretches.iter().flat_map(|stretch| &stretch.frames);
+    let places = BTreeSet::from_iter(frames.map(|frame| (frame.function, frame.line as usize)));
+    let mut checked = 0;
+    for (function, line) in places {
+        let function = &map.functions[function];
+        if line == 0 || function.part != Part::Kernel || function.fingerprint.is_none() {
+            continue;
+        }
+        let source = fs::read_to_string(format!("../../{}", function.file)).unwrap();
+        let above = source
+            .lines()
+            .take(line)
+            .filter(|it| !it.trim_start().starts_with("//"));
+        let heading = above
+            .filter_map(|it| it.split_once("fn "))
+            .last()
+            .unwrap()
+            .1;
+        let name = heading.split(['(', '<']).next().unwrap();
+        assert!(
+            function.name.ends_with(&format!("::{name}")),
+            "{function:?}: {line}"
+        );
+        checked += 1;
+    }
+    assert!(checked > 500, "{checked}");
+}
+
+#[rstest]
+fn inlined_code_is_charged_to_its_own_function(#[values(RCX, CORTEX_M0)] image: &[u8]) {
+    let (firmware, map) = (Firmware::parse(image).unwrap(), source_map(image).unwrap());
+    let bytes = map.bytes();
+    assert!(bytes.len() > 2 * firmware.functions().count());
+    // Neither a function that took in its callees nor an accessor gathers the code of others.
+    let (name, &most) = bytes.iter().max_by_key(|it| it.1).unwrap();
+    assert!(
+        (most as usize) < firmware.image.len() / 20,
+        "{name}: {most}"
+    );
+}
+
+#[test]
+fn lines_follow_the_comments_that_move_them() {
+    let (before, now) = (source_map(RCX).unwrap(), SOURCES.unwrap());
+    let (mut after, commented) = (before.clone(), now.replace("\ncode ", "\ncode .."));
+    after.renumber(&Sources::parse(now), &Sources::parse(&commented));
+    let frames = |map: &SourceMap| Vec::from_iter(map.stretches.iter().map(|it| it.written_at()));
+    let pairs = frames(&before).into_iter().zip(frames(&after));
+    let ours =
+        pairs.filter(|(it, _)| it.line > 0 && before.functions[it.function].fingerprint.is_some());
+    assert_eq!(
+        BTreeSet::from_iter(ours.map(|(old, new)| new.line - old.line)),
+        [2].into()
+    );
 }

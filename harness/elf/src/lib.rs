@@ -3,11 +3,16 @@
 mod account;
 mod name;
 mod references;
+mod source_map;
+mod sources;
 
 use std::fmt;
 use std::ops::Range;
 
 use goblin::elf::{Elf, header, program_header};
+
+pub use source_map::{Frame, Function, SourceMap, Stretch};
+pub use sources::Sources;
 
 /// The most bytes that an image may span. Real ones have about 20,000.
 const LARGEST_IMAGE: u64 = 1 << 20;
@@ -86,7 +91,7 @@ pub struct Firmware {
     pub image: Vec<u8>,
     /// By address and without overlaps. Those not [`Kind::Zeroed`] add up to the image.
     pub symbols: Vec<Symbol>,
-    /// The fingerprint of the sources that it was built from.
+    /// Tells it from other builds: a checksum of its image.
     pub build_id: u32,
     /// The memory left for an agent.
     pub heap: Range<u32>,
@@ -180,14 +185,14 @@ impl Firmware {
             .iter()
             .filter(|symbol| symbol.kind == Kind::Code)
     }
+}
 
-    /// The bytes of code in one part.
-    pub fn text(&self, part: Part) -> u32 {
-        self.functions()
-            .filter(|symbol| symbol.part == part)
-            .map(|symbol| symbol.size)
-            .sum()
-    }
+/// The contents of the section of this name in an ELF file, if it has one.
+pub fn section<'a>(file: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    let elf = Elf::parse(file).ok()?;
+    let mut headers = elf.section_headers.iter();
+    let header = headers.find(|it| elf.shdr_strtab.get_at(it.sh_name) == Some(name))?;
+    file.get(header.file_range()?)
 }
 
 /// Joins the loadable segments, and gives where they start.

@@ -38,7 +38,7 @@ fn file() -> Vec<u8> {
     compile(
         PROGRAM,
         Options {
-            build_id: 0x0102_0304,
+            plan: None,
             heap_end: 0xf000,
             tuning,
         },
@@ -75,7 +75,7 @@ fn code_that_moves_is_found_where_it_runs(file: Vec<u8>) {
     let firmware = Firmware::parse(&file).unwrap();
     assert_eq!(
         (firmware.machine, firmware.entry, firmware.build_id),
-        (Machine::H8, 0x8000, 0x0102_0304)
+        (Machine::H8, 0x8000, 0)
     );
     let on_chip = firmware.function_at(0xff7e).unwrap();
     assert_eq!(on_chip.module, "soarlet_kernel::rete");

@@ -37,13 +37,16 @@ pub fn compile(
                 ("OPT_LEVEL", "z"),
                 ("LTO", "fat"),
                 ("CODEGEN_UNITS", "1"),
-                ("DEBUG", "false"),
+                // Line tables alone would leave out the paths of inlined functions.
+                ("DEBUG", "limited"),
+                // The same sources give the same file in any folder.
+                ("TRIM_PATHS", "all"),
                 ("PANIC", "abort"),
             ]
             .map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value)),
         )
         .args(["rustc", "--quiet", "--release", "--lib", "-Zbuild-std=core"])
-        .args(["--crate-type", crate_type])
+        .args(["-Ztrim-paths", "--crate-type", crate_type])
         .args(["-Zprofile-rustflags", "--config"])
         .arg(format!(
             "profile.release.package.soarlet-kernel.rustflags={KERNEL_FLAGS:?}"
@@ -60,4 +63,14 @@ pub fn compile(
         .into());
     }
     Ok(())
+}
+
+/// The compiler that cargo runs, such as `rustc 1.95.0 (59807616e 2026-04-14)`.
+pub fn rustc() -> Result<String, Error> {
+    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
+    let output = Command::new(rustc)
+        .current_dir(root())
+        .arg("--version")
+        .output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }

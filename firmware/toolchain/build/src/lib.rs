@@ -3,9 +3,12 @@
 mod cargo;
 pub mod cortex_m0;
 pub mod rcx;
+pub mod stamp;
 pub mod tuning;
 
 use std::path::{Path, PathBuf};
+
+pub use cargo::rustc;
 
 /// What went wrong, for a person to read.
 pub type Error = Box<dyn std::error::Error>;

@@ -1,43 +1,73 @@
-//! `cargo firmware` rebuilds the committed images. With `--check` it only compares them with a
-//! new build.
+//! `cargo firmware` builds the firmware, and replaces the committed images that are out of date.
 
 use std::process::ExitCode;
 use std::{env, fs};
 
-use soarlet_build::{Error, cortex_m0, rcx, root, scratch, tuning};
+use soarlet_build::stamp::{self, Standing};
+use soarlet_build::{Error, cortex_m0, rcx, root, rustc, scratch, tuning};
 use soarlet_elf::{Firmware, Part};
+use soarlet_lower::Plan;
 
-fn commit(board: &str, elf: &[u8], only_check: bool) -> Result<(), Error> {
-    let (path, firmware) = (
-        format!("firmware/images/{board}.elf"),
-        Firmware::parse(elf)?,
-    );
-    let [kernel, monitor, board] =
-        [Part::Kernel, Part::Monitor, Part::Board].map(|part| firmware.text(part));
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Update,
+    /// Fails where `Update` would replace an image.
+    Check,
+    /// Searches with no plan, and replaces both images.
+    Afresh,
+}
+
+fn committed(board: &str) -> Vec<u8> {
+    fs::read(root().join(format!("firmware/images/{board}.elf"))).unwrap_or_default()
+}
+
+fn commit(board: &str, linked: &[u8], plan: &Plan, mode: Mode) -> Result<(), Error> {
+    let sources = soarlet_images::SOURCES.ok_or("firmware can only be built in a checkout")?;
+    let elf = stamp::stamp(linked, sources, &rustc()?, plan)?;
+    let (firmware, map) = (Firmware::parse(&elf)?, soarlet_images::source_map(&elf)?);
     let (image, heap) = (firmware.image.len(), firmware.heap.len());
+    let [kernel, monitor, own] = [Part::Kernel, Part::Monitor, Part::Board].map(|it| map.text(it));
     println!(
-        "{path}: {image} bytes; code: kernel {kernel}, monitor {monitor}, board {board}; heap {heap}"
+        "{board}: {image} bytes; code: kernel {kernel}, monitor {monitor}, board {own}; heap {heap}"
     );
-    match fs::read(root().join(&path)) {
-        Ok(committed) if committed == elf => Ok(()),
-        _ if only_check => {
-            Err(format!("{path} differs from a new build, by its sources or by the version of rustc: run `cargo firmware`").into())
+    fs::write(scratch().join(format!("{board}.elf")), &elf)?;
+
+    let path = format!("firmware/images/{board}.elf");
+    match (stamp::standing(&committed(board), &elf)?, mode) {
+        (Standing::Stale, Mode::Check) => {
+            return Err(
+                format!("{path} was built from other sources: run `cargo firmware`").into(),
+            );
         }
-        _ => Ok(fs::write(root().join(&path), elf)?),
+        (Standing::Different, Mode::Check) => {
+            return Err(
+                format!("{path} is not what its sources give: run `cargo firmware`").into(),
+            );
+        }
+        (_, Mode::Afresh) | (Standing::Stale | Standing::Different, _) => {
+            fs::write(root().join(&path), elf)?;
+            println!("{path} is replaced");
+        }
+        (Standing::Same, _) => println!("{path} is up to date"),
+        (Standing::OtherCompiler(other), _) => println!(
+            "{path} is up to date with its sources; its bytes were not compared, since {other} built it"
+        ),
     }
+    Ok(())
 }
 
 fn run() -> Result<(), Error> {
-    let only_check = match &env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => false,
-        [flag] if flag == "--check" => true,
-        _ => return Err("usage: cargo firmware [--check]".into()),
+    let mode = match &env::args().skip(1).collect::<Vec<_>>()[..] {
+        [] => Mode::Update,
+        [flag] if flag == "--check" => Mode::Check,
+        [flag] if flag == "--afresh" => Mode::Afresh,
+        _ => return Err("usage: cargo firmware [--check | --afresh]".into()),
     };
-    let build_id = soarlet_images::SOURCES.ok_or("firmware can only be built in a checkout")?;
-    let image = rcx::build("soarlet-board-rcx", build_id, tuning::FIRMWARE)?;
+    let plan = (mode != Mode::Afresh).then(|| stamp::plan(&committed("rcx")));
+    let image = rcx::build("soarlet-board-rcx", plan.as_ref(), tuning::FIRMWARE)?;
     fs::write(scratch().join("rcx.lst"), image.listing)?;
-    commit("rcx", &image.elf, only_check)?;
-    commit("cortex-m0", &cortex_m0::build(build_id)?, only_check)
+    commit("rcx", &image.elf, &image.plan, mode)?;
+    commit("cortex-m0", &cortex_m0::build()?, &Plan::default(), mode)
 }
 
 fn main() -> ExitCode {

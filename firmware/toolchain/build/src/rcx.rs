@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use soarlet_lower::{Image, Options, Tuning};
+use soarlet_lower::{Image, Options, Plan, Tuning};
 
 use crate::{Error, cargo, scratch};
 
@@ -31,11 +31,11 @@ pub fn ir(package: &str) -> Result<String, Error> {
 }
 
 /// Builds a package that defines `firmware_main` and `firmware_abort`.
-pub fn build(package: &str, build_id: u32, tuning: Tuning) -> Result<Image, Error> {
+pub fn build(package: &str, plan: Option<&Plan>, tuning: Tuning) -> Result<Image, Error> {
     let image = soarlet_lower::compile(
         &ir(package)?,
         Options {
-            build_id,
+            plan,
             heap_end: HEAP_END,
             tuning,
         },

@@ -82,7 +82,7 @@ impl Server {
 
 #[test]
 fn every_case_agrees_with_the_host() {
-    let image = rcx::build("soarlet-cases", 0, TUNING).unwrap_or_else(|error| panic!("{error}"));
+    let image = rcx::build("soarlet-cases", None, TUNING).unwrap_or_else(|error| panic!("{error}"));
     std::fs::write(scratch().join("cases.lst"), &image.listing).unwrap();
     let firmware = Firmware::parse(&image.elf).unwrap();
     let mut server = Server::boot(&firmware);

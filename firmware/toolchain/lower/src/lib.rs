@@ -8,6 +8,8 @@
 //! 3. `allocate` gives out registers, and with them each function's own calling convention;
 //! 4. `optimize` removes what has become redundant;
 //! 5. `link` orders blocks and functions, adds the start-up code and writes the file.
+//!
+//! Each instruction keeps its `origin` throughout, and the file gives them as DWARF.
 
 mod allocate;
 mod graph;
@@ -15,10 +17,14 @@ mod h8;
 mod ir;
 mod link;
 mod optimize;
+mod origin;
+mod plan;
 mod program;
 mod random;
 mod select;
 mod symbol;
+
+pub use plan::Plan;
 
 /// The function that the start-up code goes on to, and the one that a panic calls.
 const MAIN: &str = "firmware_main";
@@ -27,8 +33,8 @@ const ABORT: &str = "firmware_abort";
 /// What an image holds besides its program.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
-    /// The value of the static `__build_id`.
-    pub build_id: u32,
+    /// That of an earlier build, so that the functions which have not changed keep their code.
+    pub plan: Option<&'a Plan>,
     /// The address of `__heap_end`.
     pub heap_end: u16,
     /// What is known of the program.
@@ -58,6 +64,8 @@ pub struct Image {
     pub listing: String,
     /// The most bytes that the stack can hold, an interrupt included.
     pub stack: usize,
+    /// What the searches found.
+    pub plan: Plan,
 }
 
 /// Why a program cannot be compiled.
@@ -111,6 +119,12 @@ pub enum Error {
         /// By how many bytes.
         excess: usize,
     },
+    /// The source lines cannot be written.
+    #[error(transparent)]
+    Dwarf(#[from] gimli::write::Error),
+    /// The file cannot be written.
+    #[error(transparent)]
+    Elf(#[from] object::build::Error),
 }
 
 /// Compiles one module that holds a whole program, starting at `firmware_main`.
@@ -118,10 +132,12 @@ pub enum Error {
 /// The same text and options always give the same image.
 pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
     let mut symbols = symbol::Symbols::default();
-    let mut module = ir::parse(ir, &mut symbols)?;
-    module
-        .functions
-        .extend(ir::parse(include_str!("runtime.ll"), &mut symbols)?.functions);
+    let (mut module, metadata) = ir::parse(ir, &mut symbols)?;
+    module.functions.extend(
+        ir::parse(include_str!("runtime.ll"), &mut symbols)?
+            .0
+            .functions,
+    );
     ir::sink(&mut module.functions);
     let program::Program {
         mut functions,
@@ -133,10 +149,11 @@ pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
             .find(|(name, _)| symbols.is_named(function.symbol, name))
             .map_or(0.0, |row| row.1);
     }
-    allocate::allocate(&mut functions).map_err(|index| Error::Function {
+    let mut plan = options.plan.cloned().unwrap_or_default();
+    allocate::allocate(&mut functions, &symbols, &mut plan).map_err(|index| Error::Function {
         name: symbols.demangled(functions[index].symbol),
         what: "a need for more than seven registers at once".to_owned(),
     })?;
     functions.iter_mut().for_each(optimize::optimize);
-    link::link(&functions, data, &mut symbols, options)
+    link::link(&functions, data, &mut symbols, &metadata, options, plan)
 }

@@ -137,7 +137,7 @@ fn end_at_diverging_calls(functions: &mut [Function]) {
     for function in functions {
         for block in &mut function.blocks {
             if let Some(at) = block.body.iter().position(
-                |inst| matches!(inst, Inst::Invoke { callee, .. } if diverging.contains(callee)),
+                |inst| matches!(&inst.it, Inst::Invoke { callee, .. } if diverging.contains(callee)),
             ) {
                 block.body.truncate(at + 1);
                 block.end = End::Unreachable;

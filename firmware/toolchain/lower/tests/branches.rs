@@ -19,7 +19,7 @@ fn a_section_may_start_with_a_jump_that_others_go_through() {
     let listing = compile(
         &program,
         Options {
-            build_id: 0,
+            plan: None,
             heap_end: 0xf000,
             tuning,
         },

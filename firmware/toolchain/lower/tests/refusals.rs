@@ -11,7 +11,7 @@ fn program(definitions: &str, body: &str) -> Result<Image, Error> {
     compile(
         &text,
         Options {
-            build_id: 0,
+            plan: None,
             heap_end: 0xf000,
             tuning: Tuning::default(),
         },

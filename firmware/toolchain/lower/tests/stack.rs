@@ -36,7 +36,7 @@ fn build(recursion: &[(&[&str], usize)], on_chip: &[&str]) -> Result<Image, Erro
     compile(
         PROGRAM,
         Options {
-            build_id: 0,
+            plan: None,
             heap_end: 0xf000,
             tuning,
         },

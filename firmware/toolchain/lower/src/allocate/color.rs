@@ -12,6 +12,18 @@ pub type Graph = Vec<BTreeSet<usize>>;
 pub struct Coloring {
     pub graph: Graph,
     pub colors: Vec<usize>,
+    /// Whether the search must leave it as it is.
+    pub is_settled: bool,
+}
+
+impl Coloring {
+    /// Whether these would be a colouring too.
+    pub fn admits(&self, colors: &[usize]) -> bool {
+        let is_apart = |(neighbours, &color): (&BTreeSet<usize>, _)| {
+            neighbours.iter().all(|&it| colors[it] != color)
+        };
+        colors.len() == self.graph.len() && self.graph.iter().zip(colors).all(is_apart)
+    }
 }
 
 pub fn color(function: &mut Function) -> Option<Coloring> {
@@ -39,7 +51,13 @@ pub fn color(function: &mut Function) -> Option<Coloring> {
         }
         let graph = interference(function);
         match assign(&graph) {
-            Ok(colors) => return Some(Coloring { graph, colors }),
+            Ok(colors) => {
+                return Some(Coloring {
+                    graph,
+                    colors,
+                    is_settled: false,
+                });
+            }
             Err(crowded) => spills = vec![Pressure::of(function, spillable).cheapest(&crowded)?],
         }
     }
@@ -56,7 +74,7 @@ impl Function {
                 .for_each(|inst| inst.visit(|part, _| part.reg = rename(part.reg)));
             block
                 .body
-                .retain(|inst| !matches!(inst, Inst::Move(to, from) if to == from));
+                .retain(|inst| !matches!(inst.it, Inst::Move(to, from) if to == from));
         }
         self.parameters
             .iter_mut()
@@ -104,7 +122,7 @@ fn coalesce(function: &mut Function) {
             block
                 .body
                 .iter()
-                .filter_map(Inst::as_copy)
+                .filter_map(|inst| inst.as_copy())
                 .map(|copy| (frequency, copy)),
         );
     }

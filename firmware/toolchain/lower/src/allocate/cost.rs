@@ -14,6 +14,7 @@ use crate::h8::{ALL, Argument, Function, Inst, Mask, R6, REGISTERS, Reg, members
 #[derive(Default)]
 pub struct Node {
     pub color: usize,
+    pub is_settled: bool,
     pub neighbours: Vec<usize>,
     /// The nodes that it is copied to or from.
     pub partners: Vec<usize>,
@@ -66,12 +67,13 @@ pub struct Model {
 impl Model {
     pub fn new(functions: &[Function], colorings: &[Coloring]) -> Self {
         let mut model = Self::default();
-        for (function, Coloring { graph, colors }) in functions.iter().zip(colorings) {
+        for (function, coloring) in functions.iter().zip(colorings) {
             let first = model.nodes.len();
             model.first_nodes.push(first);
-            for (neighbours, &color) in graph.iter().zip(colors) {
+            for (neighbours, &color) in coloring.graph.iter().zip(&coloring.colors) {
                 model.nodes.push(Node {
                     color,
+                    is_settled: coloring.is_settled,
                     neighbours: neighbours.iter().map(|reg| first + reg).collect(),
                     ..Node::default()
                 });
@@ -126,7 +128,7 @@ impl Model {
                     callee,
                     arguments,
                     results,
-                } = inst
+                } = &inst.it
                 else {
                     let from = inst.as_copy().map(|(_, from)| node(from));
                     inst.writes().iter().for_each(|to| {
@@ -300,10 +302,10 @@ impl Model {
         self.settle();
     }
 
-    /// The nodes that instructions mention.
-    pub fn used_nodes(&self) -> Vec<usize> {
+    /// The nodes that instructions mention, and whose colours may change.
+    pub fn open_nodes(&self) -> Vec<usize> {
         (0..self.nodes.len())
-            .filter(|&node| !self.nodes[node].terms.is_empty())
+            .filter(|&node| !self.nodes[node].terms.is_empty() && !self.nodes[node].is_settled)
             .collect()
     }
 

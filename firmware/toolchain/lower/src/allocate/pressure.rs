@@ -28,7 +28,7 @@ impl Pressure {
             for (inst, live) in block.body.iter().zip(live.windows(2)) {
                 let [reads, writes] = [inst.reads(), inst.writes()]
                     .map(|parts| Vec::from_iter(parts.iter().map(|part| part.reg)));
-                let is_call = matches!(inst, Inst::Invoke { .. });
+                let is_call = matches!(inst.it, Inst::Invoke { .. });
                 // A move becomes the load or the store, and an argument often needs a move.
                 let access = if is_call || inst.as_copy().is_some() {
                     price(3, 11, frequency)

@@ -16,7 +16,7 @@ pub fn expand_calls(functions: &mut [Function]) {
         let liveness = function.liveness();
         for (block, live) in function.blocks.iter_mut().zip(liveness) {
             for (inst, after) in std::mem::take(&mut block.body).into_iter().zip(&live[1..]) {
-                block.body.extend(match inst {
+                let expanded = match inst.it {
                     Inst::Undefined(_) => Vec::new(),
                     Inst::Invoke {
                         callee,
@@ -43,7 +43,8 @@ pub fn expand_calls(functions: &mut [Function]) {
                         stacked,
                     } => invoke_rom(address, r6, &stacked),
                     inst => vec![inst],
-                });
+                };
+                block.body.extend(inst.origin.mark_all(expanded));
             }
         }
     }

@@ -9,7 +9,7 @@ const TRIES_FOR_EACH_NODE: usize = 12;
 const LARGEST_CHAIN: usize = 40;
 
 pub fn improve(model: &mut Model) {
-    let (nodes, mut random) = (model.used_nodes(), Random::default());
+    let (nodes, mut random) = (model.open_nodes(), Random::default());
     let hottest = price(1, 0, 0.0);
     for temperature in (0..TEMPERATURES)
         .rev()
@@ -49,10 +49,10 @@ fn chain(model: &Model, start: usize, color: usize, random: &mut Random) -> Opti
             .neighbours
             .iter()
             .filter(|&&other| colors.contains(&model.nodes[other].color));
-        let loyal = node
-            .partners
-            .iter()
-            .filter(|&&other| model.nodes[other].color == node.color && random.below(3) < loyalty);
+        let loyal = node.partners.iter().filter(|&&other| {
+            let other = &model.nodes[other];
+            other.color == node.color && !other.is_settled && random.below(3) < loyalty
+        });
         for &other in bound.chain(loyal) {
             if !chain.contains(&other) {
                 chain.push(other);

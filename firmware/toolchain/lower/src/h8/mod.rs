@@ -10,6 +10,7 @@ pub use effects::{Flags, Role};
 pub use flow::price;
 pub use live::Live;
 
+use crate::origin::{Marked, Origin};
 use crate::symbol::{Constant, Symbol};
 
 /// A word register: r0 to r7, or a virtual register if above.
@@ -250,13 +251,16 @@ pub enum End {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    pub body: Vec<Inst>,
+    pub body: Vec<Marked<Inst>>,
     pub end: End,
+    pub end_origin: Origin,
 }
 
 #[derive(Clone)]
 pub struct Function {
     pub symbol: Symbol,
+    /// Its heading, which stands for the code that no line of it asked for.
+    pub origin: Origin,
     /// The entry is the first block.
     pub blocks: Vec<Block>,
     pub parameters: Vec<Part>,
@@ -274,9 +278,10 @@ pub struct Function {
 }
 
 impl Function {
-    pub fn new(symbol: Symbol) -> Self {
+    pub fn new(symbol: Symbol, origin: Origin) -> Self {
         Self {
             symbol,
+            origin,
             blocks: Vec::new(),
             parameters: Vec::new(),
             results: Vec::new(),
@@ -294,7 +299,15 @@ impl Function {
     }
 
     pub fn new_block(&mut self, body: Vec<Inst>, end: End) -> usize {
-        self.blocks.push(Block { body, end });
+        self.new_block_at(self.origin, body, end)
+    }
+
+    pub fn new_block_at(&mut self, origin: Origin, body: Vec<Inst>, end: End) -> usize {
+        self.blocks.push(Block {
+            body: origin.mark_all(body),
+            end,
+            end_origin: origin,
+        });
         self.blocks.len() - 1
     }
 
@@ -323,7 +336,8 @@ impl Function {
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = &Inst> {
-        self.blocks.iter().flat_map(|block| &block.body)
+        let marked = self.blocks.iter().flat_map(|block| &block.body);
+        marked.map(|inst| &inst.it)
     }
 }
 

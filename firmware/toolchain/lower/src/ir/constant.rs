@@ -52,7 +52,7 @@ fn lay_out(value: &Value, offset: usize, words: &mut [Constant]) -> Option<()> {
     Some(())
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub fn initial_words(&mut self) -> Result<Vec<Constant>, Error> {
         let ty = self.ty()?;
         let mut words = vec![Constant::ZERO; ty.size().div_ceil(2)];

@@ -4,19 +4,23 @@
 use std::collections::HashMap;
 
 use super::{Binary, Block, End, Function, Local, Op, Predicate, Type, Value, ones};
+use crate::origin::Origin;
 use crate::symbol::{Symbol, Symbols};
 
 pub struct Builder {
     pub function: Function,
+    /// Of the instruction being read.
+    pub origin: Origin,
     locals: HashMap<String, usize>,
     blocks: HashMap<String, usize>,
     current: usize,
 }
 
 impl Builder {
-    pub fn new(symbol: Symbol, result: Type) -> Self {
+    pub fn new(symbol: Symbol, result: Type, origin: Origin) -> Self {
         let function = Function {
             symbol,
+            origin,
             parameters: 0,
             result,
             locals: Vec::new(),
@@ -24,6 +28,7 @@ impl Builder {
         };
         Self {
             function,
+            origin,
             locals: HashMap::new(),
             blocks: HashMap::new(),
             current: 0,
@@ -36,6 +41,7 @@ impl Builder {
             self.function.locals.push(Local {
                 op: Op::Copy(Value::Undefined(ty.clone())),
                 ty,
+                origin: self.origin,
             });
             self.function.locals.len() - 1
         })
@@ -58,12 +64,14 @@ impl Builder {
     }
 
     pub fn finish(&mut self, end: End) {
-        self.function.blocks[self.current].end = end;
+        let block = &mut self.function.blocks[self.current];
+        (block.end, block.end_origin) = (end, self.origin);
     }
 
     pub fn emit(&mut self, ty: Type, op: Op) -> Value {
         let local = self.function.locals.len();
-        self.function.locals.push(Local { ty, op });
+        let origin = self.origin;
+        self.function.locals.push(Local { ty, op, origin });
         self.function.blocks[self.current].body.push(local);
         Value::Local(local)
     }

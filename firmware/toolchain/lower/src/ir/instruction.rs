@@ -23,8 +23,9 @@ fn binary_named(name: &str) -> Option<Binary> {
     })
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     pub fn instruction(&mut self, builder: &mut Builder) -> Result<(), Error> {
+        builder.origin = self.tokens.origin();
         let mut result = None;
         if let Token::Local(name) = self.tokens.look(0) {
             result = Some(name);

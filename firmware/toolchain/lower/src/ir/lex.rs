@@ -1,6 +1,7 @@
 //! Splits IR text into tokens.
 
 use crate::Error;
+use crate::origin::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -90,6 +91,18 @@ impl<'a> Tokens<'a> {
         } else {
             Err(self.unexpected(found))
         }
+    }
+
+    /// The origin of what comes next. An instruction that has none takes that of the next in
+    /// its function that has.
+    pub fn origin(&self) -> Origin {
+        let mut rest = self.tokens[self.position.min(self.tokens.len())..].windows(4);
+        let found = rest.find_map(|four| match [0, 1, 2, 3].map(|at| four[at].1) {
+            [Token::Mark('!'), Token::Word("dbg"), _, Token::Word(id)] => Some(id.parse().ok()),
+            [Token::EndOfLine, Token::Mark('}'), ..] => Some(None),
+            _ => None,
+        });
+        Origin(found.flatten())
     }
 
     pub fn skip_line(&mut self) {

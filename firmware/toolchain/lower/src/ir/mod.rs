@@ -14,6 +14,7 @@ mod sink;
 pub use parse::parse;
 pub use sink::sink;
 
+use crate::origin::Origin;
 use crate::symbol::{Constant, Symbol};
 
 pub struct Module {
@@ -31,6 +32,7 @@ pub struct Datum {
 
 pub struct Function {
     pub symbol: Symbol,
+    pub origin: Origin,
     /// The parameters are the first locals.
     pub parameters: usize,
     pub result: Type,
@@ -44,12 +46,14 @@ pub struct Function {
 pub struct Local {
     pub ty: Type,
     pub op: Op,
+    pub origin: Origin,
 }
 
 #[derive(Default)]
 pub struct Block {
     pub body: Vec<usize>,
     pub end: End,
+    pub end_origin: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq)]

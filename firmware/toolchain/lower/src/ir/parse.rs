@@ -1,4 +1,4 @@
-//! Reads the outline of a module: types, data and function headers.
+//! Reads the outline of a module: types, data, function headers and debug metadata.
 
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use super::lex::{Token, Tokens};
 use super::simplify::simplify;
 use super::{Datum, Function, Module, Op, Type};
 use crate::Error;
+use crate::origin::{Metadata, Node};
 use crate::symbol::Symbols;
 
 /// Words that promise something about a value or a symbol, and so may be ignored.
@@ -20,14 +21,14 @@ const HINTS: &[&str] = &[
     "weak", "writable", "writeonly", "zeroext",
 ];
 
-pub struct Parser<'a> {
+pub struct Parser<'a, 's> {
     pub tokens: Tokens<'a>,
-    pub symbols: &'a mut Symbols,
+    pub symbols: &'s mut Symbols,
     types: HashMap<&'a str, Type>,
 }
 
 /// Parses the text of a module.
-pub fn parse(text: &str, symbols: &mut Symbols) -> Result<Module, Error> {
+pub fn parse<'a>(text: &'a str, symbols: &mut Symbols) -> Result<(Module, Metadata<'a>), Error> {
     let mut parser = Parser {
         tokens: Tokens::new(text),
         symbols,
@@ -38,22 +39,23 @@ pub fn parse(text: &str, symbols: &mut Symbols) -> Result<Module, Error> {
         data: Vec::new(),
         functions: Vec::new(),
     };
+    let mut metadata = Metadata::default();
     while !parser.tokens.at_end() {
         match parser.tokens.next() {
             Token::EndOfLine => continue,
             Token::Word("define") => module.functions.push(parser.function()?),
             Token::Global(name) => module.data.extend(parser.datum(name)?),
+            Token::Mark('!') => metadata.0.extend(parser.metadata()),
             Token::Word("source_filename" | "target" | "declare" | "attributes")
-            | Token::Mark('!')
             | Token::Local(_) => {}
             other => return Err(parser.tokens.unexpected(other)),
         }
         parser.tokens.skip_line();
     }
-    Ok(module)
+    Ok((module, metadata))
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     /// Reads the named types, which may refer to later ones, until a pass finds no new one.
     fn named_types(&mut self, text: &'a str) -> Result<(), Error> {
         loop {
@@ -154,6 +156,30 @@ impl<'a> Parser<'a> {
         Ok(ty)
     }
 
+    /// Reads a numbered node of metadata, as far as it tells where code was written.
+    fn metadata(&mut self) -> Option<(usize, Node<'a>)> {
+        let number = |token| match token {
+            Token::Word(word) => word.parse().ok(),
+            _ => None,
+        };
+        let (id, mut node) = (number(self.tokens.look(0))?, Node::default());
+        while self.tokens.look(0) != Token::EndOfLine {
+            let Token::Word(key) = self.tokens.next() else {
+                continue;
+            };
+            match (key, self.tokens.look(1), number(self.tokens.look(2))) {
+                ("DISubprogram", ..) => node.is_function = true,
+                ("name" | "linkageName" | "filename", Token::Text(name), _) => node.name = name,
+                ("line", line, _) => node.line = number(line).unwrap_or(0),
+                ("scope", _, scope) => node.scope = scope,
+                ("file", _, file) => node.file = file,
+                ("inlinedAt", _, call) => node.inlined_at = call,
+                _ => {}
+            }
+        }
+        Some((id, node))
+    }
+
     fn datum(&mut self, name: &str) -> Result<Option<Datum>, Error> {
         self.tokens.expect(Token::Mark('='))?;
         if self.tokens.eat(Token::Word("external")) || name.starts_with("llvm.") {
@@ -197,7 +223,7 @@ impl<'a> Parser<'a> {
             Token::Global(name) => self.symbols.intern(name),
             other => return Err(self.tokens.unexpected(other)),
         };
-        let mut builder = Builder::new(symbol, result);
+        let mut builder = Builder::new(symbol, result, self.tokens.origin());
         self.tokens.expect(Token::Mark('('))?;
         let parameters = self.list(')', |parser| match (parser.ty()?, parser.tokens.next()) {
             (ty, Token::Local(name)) => Ok((name, ty)),

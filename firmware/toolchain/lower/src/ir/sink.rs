@@ -129,6 +129,7 @@ fn funnel_edges(function: &mut Function) {
 
 fn funnel(function: &mut Function, sources: &[usize], target: usize, phis: &[usize]) {
     let (new, mut body) = (function.blocks.len(), Vec::new());
+    let origin = function.blocks[sources[0]].end_origin;
     for &phi in phis {
         let (ty, merged) = (function.locals[phi].ty.clone(), function.locals.len());
         let Op::Phi(incoming) = &mut function.locals[phi].op else {
@@ -146,6 +147,7 @@ fn funnel(function: &mut Function, sources: &[usize], target: usize, phis: &[usi
                 function.locals.push(Local {
                     ty,
                     op: Op::Phi(taken),
+                    origin,
                 });
                 body.push(merged);
             }
@@ -161,6 +163,7 @@ fn funnel(function: &mut Function, sources: &[usize], target: usize, phis: &[usi
     function.blocks.push(Block {
         body,
         end: End::Jump(target),
+        end_origin: origin,
     });
 }
 

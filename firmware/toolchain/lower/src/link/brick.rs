@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::h8::{Address, Alu, Call, Condition, End, Function, Inst, Reg, SP, Source};
 use crate::ir::Datum;
+use crate::origin::Origin;
 use crate::symbol::{Constant, Symbols};
 
 /// Where the ROM loads an image.
@@ -21,17 +22,15 @@ const MOTORS: u16 = 0xff80;
 /// The ROM starts no image without this. Its search misses the text after a `D`, hence the padding.
 const UNLOCK_TEXT: &[u8; 28] = b"\0\0Do you byte, when I knock?";
 
-pub fn constants(symbols: &mut Symbols, build_id: u32) -> Vec<Datum> {
+/// The build id is left for whoever stamps the finished image.
+pub fn constants(symbols: &mut Symbols) -> Vec<Datum> {
     let text = UNLOCK_TEXT
         .as_chunks()
         .0
         .iter()
         .map(|&pair| u16::from_be_bytes(pair))
         .collect();
-    let data = [
-        ("__unlock_text", text),
-        ("__build_id", vec![build_id as u16, (build_id >> 16) as u16]),
-    ];
+    let data = [("__unlock_text", text), ("__build_id", vec![0; 2])];
     let datum = |(name, words): (&str, Vec<u16>)| Datum {
         symbol: symbols.intern(name),
         words: words.into_iter().map(Constant::number).collect(),
@@ -41,7 +40,7 @@ pub fn constants(symbols: &mut Symbols, build_id: u32) -> Vec<Datum> {
 }
 
 pub fn start_up(symbols: &mut Symbols) -> Function {
-    let mut function = Function::new(symbols.intern("_start"));
+    let mut function = Function::new(symbols.intern("_start"), Origin::default());
     let mut address = |name| Constant::address(symbols.intern(name));
     let [cursor, end, target, word] = [0, 1, 2, 3].map(Reg);
     let compare = Inst::Alu(Alu::Cmp, cursor.word(), Source::Reg(end.word()));

@@ -1,11 +1,7 @@
 //! Writes a big-endian 32-bit ELF executable.
 
-const EM_H8_300: u16 = 46;
-const HEADER_SIZE: usize = 52;
-const SEGMENT_SIZE: usize = 32;
-const SECTION_SIZE: usize = 40;
-const SYMBOL_SIZE: usize = 16;
-const SHN_ABS: usize = 0xfff1;
+use object::build::elf::{Builder, SectionData, SectionId};
+use object::{Endianness, elf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -31,124 +27,103 @@ pub struct Definition {
     pub section: Option<usize>,
 }
 
-fn longs<const N: usize>(fields: [usize; N]) -> impl Iterator<Item = u8> {
-    fields
-        .into_iter()
-        .flat_map(|field| (field as u32).to_be_bytes())
-}
-
-pub fn write(entry: usize, sections: &[Section], definitions: &[Definition]) -> Vec<u8> {
-    let mut strings = vec![0];
-    let mut string = |text: &str| {
-        strings.extend(text.bytes().chain([0]));
-        strings.len() - text.len() - 1
-    };
-    let loaded = sections
-        .iter()
-        .filter(|section| section.kind != Kind::Zeroed)
-        .count();
-    let start = HEADER_SIZE + loaded * SEGMENT_SIZE;
-    let (mut segments, mut contents, mut headers) = (Vec::new(), Vec::new(), vec![0; SECTION_SIZE]);
+/// `notes` are the sections that are not loaded.
+pub fn write(
+    entry: usize,
+    sections: Vec<Section>,
+    definitions: &[Definition],
+    notes: Vec<(&'static str, Vec<u8>)>,
+) -> object::build::Result<Vec<u8>> {
+    let mut file = Builder::new(Endianness::Big, false);
+    (file.header.e_type, file.header.e_machine) = (elf::ET_EXEC, elf::EM_H8_300);
+    (file.header.e_entry, file.header.e_phoff) = (entry as u64, file.file_header_size());
+    let loaded = sections.iter().filter(|it| it.kind != Kind::Zeroed);
+    let segments = Vec::from_iter(loaded.map(|_| file.segments.add().id()));
+    let (mut segments, mut offset) = (
+        segments.into_iter(),
+        file.header.e_phoff + file.program_headers_size(),
+    );
+    let mut placed = Vec::new();
     for section in sections {
-        // sh_type, sh_flags and p_flags.
-        let (ty, flags, access) = match section.kind {
-            Kind::Code => (1, 6, 5),
-            Kind::Constants => (1, 2, 4),
-            Kind::Variables => (1, 3, 6),
-            Kind::Zeroed => (8, 3, 6),
+        let (size, kind) = (section.bytes.len() as u64, section.kind);
+        let id = match kind {
+            Kind::Zeroed => add(
+                &mut file,
+                section.name,
+                elf::SHT_NOBITS,
+                SectionData::UninitializedData(size),
+            ),
+            _ => add(
+                &mut file,
+                section.name,
+                elf::SHT_PROGBITS,
+                SectionData::Data(section.bytes.into()),
+            ),
         };
-        let (offset, size) = (start + contents.len(), section.bytes.len());
-        headers.extend(longs([
-            string(section.name),
-            ty,
-            flags,
-            section.address,
-            offset,
-            size,
-            0,
-            0,
-            2,
-            0,
-        ]));
-        if section.kind != Kind::Zeroed {
-            segments.extend(longs([
-                1,
-                offset,
-                section.address,
-                section.loaded_at,
-                size,
-                size,
-                access,
-                2,
-            ]));
-            contents.extend(&section.bytes);
+        let header = file.sections.get_mut(id);
+        header.sh_flags = match kind {
+            Kind::Code => elf::SHF_ALLOC | elf::SHF_EXECINSTR,
+            Kind::Constants => elf::SHF_ALLOC,
+            Kind::Variables | Kind::Zeroed => elf::SHF_ALLOC | elf::SHF_WRITE,
+        };
+        (header.sh_addr, header.sh_addralign) = (section.address as u64, 2);
+        (header.sh_offset, header.sh_size) = (offset, size);
+        if kind != Kind::Zeroed
+            && let Some(segment) = segments.next()
+        {
+            let segment = file.segments.get_mut(segment);
+            segment.append_section_range(header);
+            segment.sections.push(id);
+            (segment.p_type, segment.p_flags) = (elf::PT_LOAD, header.p_flags());
+            (segment.p_paddr, segment.p_align) = (section.loaded_at as u64, 2);
+            offset += size;
+        }
+        placed.push((id, kind));
+    }
+    for definition in definitions {
+        let (symbol, section) = (file.symbols.add(), definition.section.map(|it| placed[it]));
+        symbol.name = definition.name.as_str().into();
+        (symbol.st_value, symbol.st_size) = (definition.address as u64, definition.size as u64);
+        symbol.section = section.map(|(id, _)| id);
+        match section {
+            Some((_, Kind::Code)) => symbol.set_st_info(elf::STB_GLOBAL, elf::STT_FUNC),
+            Some(_) => symbol.set_st_info(elf::STB_GLOBAL, elf::STT_OBJECT),
+            None => {
+                symbol.set_st_info(elf::STB_GLOBAL, elf::STT_NOTYPE);
+                symbol.st_shndx = elf::SHN_ABS;
+            }
         }
     }
-    contents.resize(contents.len().next_multiple_of(4), 0);
-
-    let table = start + contents.len();
-    contents.extend([0; SYMBOL_SIZE]);
-    for definition in definitions {
-        // Global, and of no type, a function or an object.
-        let info = 0x10
-            | definition.section.map_or(0, |section| {
-                if sections[section].kind == Kind::Code {
-                    2
-                } else {
-                    1
-                }
-            });
-        let section = definition.section.map_or(SHN_ABS, |section| section + 1);
-        contents.extend(longs([
-            string(&definition.name),
-            definition.address,
-            definition.size,
-            info << 24 | section,
-        ]));
+    for (name, bytes) in notes {
+        add(
+            &mut file,
+            name,
+            elf::SHT_PROGBITS,
+            SectionData::Data(bytes.into()),
+        );
     }
-    let (names, strings_index) = ([".symtab", ".strtab"].map(string), sections.len() + 2);
-    headers.extend(longs([
-        names[0],
-        2,
-        0,
-        0,
-        table,
-        start + contents.len() - table,
-        strings_index,
-        1,
-        4,
-        SYMBOL_SIZE,
-    ]));
-    headers.extend(longs([
-        names[1],
-        3,
-        0,
-        0,
-        start + contents.len(),
-        strings.len(),
-        0,
-        0,
-        1,
-        0,
-    ]));
-    contents.extend(strings);
-    contents.resize(contents.len().next_multiple_of(4), 0);
-
-    let mut file = b"\x7fELF\x01\x02\x01\0\0\0\0\0\0\0\0\0".to_vec();
-    file.extend([2, EM_H8_300].into_iter().flat_map(u16::to_be_bytes));
-    file.extend(longs([1, entry, HEADER_SIZE, start + contents.len(), 0]));
-    let counts = [
-        HEADER_SIZE,
-        SEGMENT_SIZE,
-        loaded,
-        SECTION_SIZE,
-        strings_index + 1,
-        strings_index,
-    ];
-    file.extend(
-        counts
-            .into_iter()
-            .flat_map(|count| (count as u16).to_be_bytes()),
+    let symbols = add(&mut file, ".symtab", elf::SHT_SYMTAB, SectionData::Symbol);
+    file.sections.get_mut(symbols).sh_addralign = 4;
+    add(&mut file, ".strtab", elf::SHT_STRTAB, SectionData::String);
+    add(
+        &mut file,
+        ".shstrtab",
+        elf::SHT_STRTAB,
+        SectionData::SectionString,
     );
-    [file, segments, contents, headers].concat()
+    let mut bytes = Vec::new();
+    file.write(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn add<'a>(
+    file: &mut Builder<'a>,
+    name: &'a str,
+    ty: elf::SectionType,
+    data: SectionData<'a>,
+) -> SectionId {
+    let section = file.sections.add();
+    (section.name, section.sh_type) = (name.into(), ty);
+    (section.data, section.sh_addralign) = (data, 1);
+    section.id()
 }

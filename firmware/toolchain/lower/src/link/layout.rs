@@ -1,7 +1,7 @@
 //! Orders a function's blocks, so that frequent jumps fall through and few branches are long.
 
 use super::relax::reaches;
-use crate::h8::{Condition, End, Function, Inst, price};
+use crate::h8::{Condition, End, Function, price};
 use crate::random::Random;
 
 const TRIES_FOR_EACH_BLOCK: usize = 500;
@@ -25,7 +25,7 @@ impl<'a> Layout<'a> {
                 End::TailCall(_) => 4,
                 _ => 0,
             };
-            end + block.body.iter().map(Inst::size).sum::<usize>()
+            end + block.body.iter().map(|inst| inst.size()).sum::<usize>()
         });
         let mut times = vec![Vec::new(); function.blocks.len()];
         for (from, _, taken) in function.edge_frequencies() {

@@ -1,6 +1,7 @@
 //! Puts code in a line, gives everything an address, and writes the image.
 
 mod brick;
+mod dwarf;
 mod elf;
 mod layout;
 mod line;
@@ -16,6 +17,8 @@ use self::line::Routine;
 use self::relax::Placed;
 use crate::h8::Function;
 use crate::ir::Datum;
+use crate::origin::Metadata;
+use crate::plan::Plan;
 use crate::symbol::{Constant, Symbol, Symbols};
 use crate::{Error, Image, Options};
 
@@ -24,6 +27,9 @@ pub const PROVIDED: [&str; 4] = ["__heap_start", "__heap_end", "__stack_end", "_
 
 struct Linker<'a> {
     symbols: &'a mut Symbols,
+    metadata: &'a Metadata<'a>,
+    /// The instructions of each routine.
+    pieces: Vec<Vec<dwarf::Piece<'a>>>,
     addresses: BTreeMap<Symbol, usize>,
     definitions: Vec<Definition>,
     /// Each section, and its words before their addresses are known.
@@ -34,7 +40,9 @@ pub fn link(
     functions: &[Function],
     data: Vec<Datum>,
     symbols: &mut Symbols,
+    metadata: &Metadata,
     options: Options,
+    mut plan: Plan,
 ) -> Result<Image, Error> {
     let mut routines: Vec<_> = functions.iter().map(Routine::of).collect();
     routines.push(Routine::of(&brick::start_up(symbols)));
@@ -56,15 +64,18 @@ pub fn link(
     })?;
     let start = Vec::from_iter(routines.pop());
     let fast = order::take_named(&mut routines, options.tuning.on_chip, room, symbols)?;
-    let (overlay, text) = order::arrange(routines, brick::OVERLAY.len());
+    let routines = order::order(routines, &plan.order, symbols);
+    let names = routines
+        .iter()
+        .chain(&fast)
+        .map(|it| symbols.name(it.symbol).to_owned());
+    plan.order = names.collect();
+    let (overlay, text) = order::split(routines, brick::OVERLAY.len());
     let [start, text, overlay, fast] =
         [&start, &text, &overlay, &fast].map(|routines| Placed::new(routines));
 
-    let (mut constants, mut variables, mut zeroed) = (
-        brick::constants(symbols, options.build_id),
-        Vec::new(),
-        Vec::new(),
-    );
+    let (mut constants, mut variables, mut zeroed) =
+        (brick::constants(symbols), Vec::new(), Vec::new());
     for datum in data {
         match datum.writable {
             false => constants.push(datum),
@@ -74,6 +85,8 @@ pub fn link(
     }
     let mut linker = Linker {
         symbols,
+        metadata,
+        pieces: Vec::new(),
         addresses: BTreeMap::new(),
         definitions: Vec::new(),
         sections: Vec::new(),
@@ -112,7 +125,8 @@ pub fn link(
         linker.symbols,
     );
     Ok(Image {
-        elf: linker.finish(),
+        elf: linker.finish()?,
+        plan,
         listing,
         stack,
     })
@@ -167,6 +181,16 @@ impl Linker<'_> {
                 Some(self.sections.len()),
             );
         }
+        for (routine, offsets) in code.routines() {
+            let spans = offsets
+                .windows(2)
+                .map(|ends| address + ends[0]..address + ends[1]);
+            let frames = routine.origins.iter().map(|&it| self.metadata.frames(it));
+            let known = spans
+                .zip(frames)
+                .filter(|(span, frames)| !span.is_empty() && !frames.is_empty());
+            self.pieces.push(known.collect());
+        }
         self.add_section(name, Kind::Code, address, loaded_at, code.encode(address))
     }
 
@@ -190,7 +214,7 @@ impl Linker<'_> {
         self.add_section(name, kind, address, address, words)
     }
 
-    fn finish(self) -> Vec<u8> {
+    fn finish(self) -> Result<Vec<u8>, Error> {
         let resolve = |word: &Constant| {
             word.offset
                 .wrapping_add(
@@ -203,10 +227,12 @@ impl Linker<'_> {
             bytes: words.iter().flat_map(resolve).collect(),
             ..section
         });
-        elf::write(
+        let notes = dwarf::write(&self.pieces)?;
+        Ok(elf::write(
             brick::ENTRY,
-            &sections.collect::<Vec<_>>(),
+            sections.collect(),
             &self.definitions,
-        )
+            notes,
+        )?)
     }
 }

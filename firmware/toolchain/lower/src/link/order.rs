@@ -42,12 +42,28 @@ pub fn take_named(
     Ok(taken)
 }
 
+/// Finds an order. If `planned` names one, it is changed only where that saves bytes.
+pub fn order(mut routines: Vec<Routine>, planned: &[String], symbols: &Symbols) -> Vec<Routine> {
+    let place = |routine: &Routine| {
+        planned
+            .iter()
+            .position(|it| it == symbols.name(routine.symbol))
+    };
+    routines.sort_by_key(|routine| place(routine).unwrap_or(planned.len()));
+    let mut is_cold = !planned.is_empty();
+    loop {
+        // Until a search gains nothing, so that a build from this one's plan gives this order.
+        let order = anneal(&routines, is_cold);
+        if is_cold && order.is_sorted() {
+            return routines;
+        }
+        routines = Vec::from_iter(order.into_iter().map(|index| routines[index].clone()));
+        is_cold = true;
+    }
+}
+
 /// Gives the routines of the overlay, which has room for `capacity` bytes, and the others.
-pub fn arrange(routines: Vec<Routine>, capacity: usize) -> (Vec<Routine>, Vec<Routine>) {
-    let mut text: Vec<_> = anneal(&routines)
-        .into_iter()
-        .map(|index| routines[index].clone())
-        .collect();
+pub fn split(mut text: Vec<Routine>, capacity: usize) -> (Vec<Routine>, Vec<Routine>) {
     let fitting = Placed::new(&text)
         .extents()
         .take_while(|(_, extent)| extent.end <= capacity)
@@ -70,7 +86,8 @@ pub fn arrange(routines: Vec<Routine>, capacity: usize) -> (Vec<Routine>, Vec<Ro
     }
 }
 
-fn anneal(routines: &[Routine]) -> Vec<usize> {
+/// A cold search takes only the moves that gain.
+fn anneal(routines: &[Routine], is_cold: bool) -> Vec<usize> {
     let indices: BTreeMap<_, _> = routines
         .iter()
         .map(|routine| routine.symbol)
@@ -110,7 +127,7 @@ fn anneal(routines: &[Routine]) -> Vec<usize> {
     let (mut order, mut random) = (Vec::from_iter(0..routines.len()), Random::default());
     let (mut cost, tries) = (
         bytes(&order),
-        references.len().min(routines.len()) * TRIES_FOR_EACH_ROUTINE,
+        references.len().min(routines.len()) * TRIES_FOR_EACH_ROUTINE / if is_cold { 8 } else { 1 },
     );
     for left in (0..tries).rev() {
         // Moves a few neighbours, one end of a reference among them, to near the other end.
@@ -137,7 +154,8 @@ fn anneal(routines: &[Routine]) -> Vec<usize> {
             .min(new.len());
         new.splice(place..place, group);
         let new_cost = bytes(&new);
-        if random.tolerates((new_cost - cost) * 100, (left * 100 / tries) as i64) {
+        let temperature = (left * 100 / tries) as i64;
+        if new_cost < cost || !is_cold && random.tolerates((new_cost - cost) * 100, temperature) {
             (order, cost) = (new, new_cost);
         }
     }

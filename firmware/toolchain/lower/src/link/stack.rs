@@ -157,7 +157,7 @@ pub fn deepest(
             .map_err(|symbol| Error::Recursion {
                 name: symbols.demangled(symbol),
             })?;
-        Ok(paths.into_iter().max_by_key(depth).unwrap_or_default())
+        Ok::<_, Error>(paths.into_iter().max_by_key(depth).unwrap_or_default())
     };
     let program = deepest_of(
         frames

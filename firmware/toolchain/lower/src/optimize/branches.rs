@@ -31,6 +31,7 @@ pub fn tidy(function: &mut Function) -> bool {
             let next = std::mem::take(&mut function.blocks[next]);
             function.blocks[index].body.extend(next.body);
             function.blocks[index].end = next.end;
+            function.blocks[index].end_origin = next.end_origin;
         }
     }
     function.renumber_blocks();

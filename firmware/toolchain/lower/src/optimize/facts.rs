@@ -3,6 +3,7 @@
 use crate::h8::{
     Address, Alu, Block, Condition, End, Flags, Function, Inst, Live, Part, Reg, SP, Source,
 };
+use crate::origin::Marked;
 use crate::symbol::Constant;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +111,9 @@ impl Facts {
                 unequal.0.push(Fact::NotZero(part));
             }
         }
-        if let Some(&Inst::Alu(Alu::Cmp, part, Source::Immediate(number))) = block.body.last() {
+        if let Some(&Inst::Alu(Alu::Cmp, part, Source::Immediate(number))) =
+            block.body.last().map(|last| &last.it)
+        {
             equal.0.push(Fact::Number(part, number));
         }
         vec![(yes, equal), (no, unequal)]
@@ -244,8 +247,8 @@ impl Facts {
     }
 
     /// Whether a branch on Z is taken, if that is known, after a block of at most one test.
-    pub fn is_equal(&self, test: &[Inst]) -> Option<bool> {
-        match *test {
+    pub fn is_equal(&self, test: &[Marked<Inst>]) -> Option<bool> {
+        match Vec::from_iter(test.iter().map(|inst| inst.it.clone()))[..] {
             [] => self.find(|fact| {
                 if let Fact::Flags(part) = fact {
                     self.is_zero(part)

@@ -68,10 +68,11 @@ pub fn add_frame(function: &mut Function) {
 pub fn make_tail_calls(function: &mut Function) -> bool {
     let mut changed = false;
     for block in &mut function.blocks {
-        if let (Some(Inst::Call(call)), End::Return | End::Unreachable) =
-            (block.body.last(), &block.end)
+        if let (Some(last), End::Return | End::Unreachable) = (block.body.last(), &block.end)
+            && let Inst::Call(call) = &last.it
         {
             (block.end, changed) = (End::TailCall(call.clone()), true);
+            block.end_origin = last.origin;
             block.body.pop();
         }
     }

@@ -32,7 +32,11 @@ pub fn share_tails(function: &mut Function) -> bool {
     let Some((_, length, a, b)) = shared.max() else {
         return false;
     };
-    let tail = function.new_block(Vec::new(), function.blocks[a].end.clone());
+    let (origin, end) = (
+        function.blocks[b].end_origin,
+        function.blocks[b].end.clone(),
+    );
+    let tail = function.new_block_at(origin, Vec::new(), end);
     for index in [a, b] {
         let block = &mut function.blocks[index];
         block.end = End::Jump(tail);
@@ -84,7 +88,7 @@ pub fn hoist(function: &mut Function) -> bool {
             };
             if !can_move(arm)
                 || inst.mentions(SP)
-                || matches!(inst, Inst::Call(_))
+                || matches!(inst.it, Inst::Call(_))
                 || !function.blocks[index].body[test..]
                     .iter()
                     .all(|tested| commute(&inst, tested))
@@ -92,15 +96,15 @@ pub fn hoist(function: &mut Function) -> bool {
                 continue;
             }
             let is_common = function.blocks[other].body.first() == Some(&inst) && can_move(other);
-            let saves_jump = match (&block.body[..], &block.end) {
-                ([Inst::Move(to, _) | Inst::Set(to, _)], End::Jump(next))
+            let saves_jump = match (block.body.len(), &inst.it, &block.end) {
+                (1, Inst::Move(to, _) | Inst::Set(to, _), End::Jump(next))
                     if !liveness[other][0].has(*to) =>
                 {
                     predecessors[*next].iter().any(|&rival| {
                         rival != arm && matches!(function.blocks[rival].end, End::Jump(_))
                     })
                 }
-                ([Inst::Move(to, _) | Inst::Set(to, _)], End::Return) => {
+                (1, Inst::Move(to, _) | Inst::Set(to, _), End::Return) => {
                     !liveness[other][0].has(*to)
                 }
                 _ => false,

@@ -8,15 +8,15 @@ pub fn keep_on_stack(function: &mut Function) -> bool {
     let liveness = function.liveness();
     for (block, live) in function.blocks.iter_mut().zip(liveness) {
         for pop in 0..block.body.len() {
-            let Inst::Pop(reg) = block.body[pop] else {
+            let Inst::Pop(reg) = block.body[pop].it else {
                 continue;
             };
             let next = (pop + 1..block.body.len()).find(|&at| {
                 block.body[at].mentions(reg)
                     || block.body[at].mentions(SP)
-                    || matches!(block.body[at], Inst::Call(_))
+                    || matches!(block.body[at].it, Inst::Call(_))
             });
-            if let Some(push) = next.filter(|&at| block.body[at] == Inst::Push(reg))
+            if let Some(push) = next.filter(|&at| block.body[at].it == Inst::Push(reg))
                 && !live[push + 1].has(reg.word())
                 && !live[push + 1].has_flags(Flags::ALL)
                 && !live[pop + 1].has_flags(Flags::ALL)
@@ -35,11 +35,9 @@ pub fn narrow_stores(function: &mut Function) -> bool {
     let (liveness, mut changed) = (function.liveness(), false);
     for (block, live) in function.blocks.iter_mut().zip(liveness) {
         for at in 2..block.body.len() {
-            if let [
-                Inst::Load(word, from),
-                Inst::Alu(_, byte, _),
-                Inst::Store(to, stored),
-            ] = block.body[at - 2..=at]
+            if let Inst::Load(word, from) = block.body[at - 2].it
+                && let Inst::Alu(_, byte, _) = block.body[at - 1].it
+                && let Inst::Store(to, stored) = block.body[at].it
                 && (from, word) == (to, stored)
                 && word.is_word()
                 && !byte.is_word()
@@ -50,7 +48,7 @@ pub fn narrow_stores(function: &mut Function) -> bool {
             {
                 let narrow = Inst::Store(to.plus((byte.half == Half::Low).into()), byte);
                 if narrow.size() <= block.body[at].size() {
-                    (block.body[at], changed) = (narrow, true);
+                    (block.body[at].it, changed) = (narrow, true);
                 }
             }
         }
@@ -63,7 +61,7 @@ pub fn narrow_loads(function: &mut Function) -> bool {
     let (liveness, mut changed) = (function.liveness(), false);
     for (block, live) in function.blocks.iter_mut().zip(liveness) {
         for (inst, after) in block.body.iter_mut().zip(&live[1..]) {
-            if let Inst::Load(to, address) = *inst
+            if let Inst::Load(to, address) = inst.it
                 && to.is_word()
                 && !address.volatile
                 && !after.has_flags(Flags::NZV)
@@ -71,7 +69,7 @@ pub fn narrow_loads(function: &mut Function) -> bool {
             {
                 let narrow = Inst::Load(byte, address.plus((byte.half == Half::Low).into()));
                 if narrow.size() <= inst.size() {
-                    (*inst, changed) = (narrow, true);
+                    (inst.it, changed) = (narrow, true);
                 }
             }
         }
@@ -83,7 +81,10 @@ pub fn narrow_loads(function: &mut Function) -> bool {
 pub fn load_last(function: &mut Function) -> bool {
     let (liveness, mut changed) = (function.liveness(), false);
     for (block, live) in function.blocks.iter_mut().zip(liveness) {
-        let Some((&Inst::Test(tested), body)) = block.body.split_last() else {
+        let Some((last, body)) = block.body.split_last() else {
+            continue;
+        };
+        let Inst::Test(tested) = last.it else {
             continue;
         };
         let gives = |inst: &Inst| matches!(*inst, Inst::Load(to, _) | Inst::Move(to, _) | Inst::Store(_, to) if to == tested);

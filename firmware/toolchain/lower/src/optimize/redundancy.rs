@@ -14,10 +14,10 @@ fn rewrite_all(
         (Facts::at_entries(function), function.liveness(), false);
     for ((block, mut facts), live) in function.blocks.iter_mut().zip(entries).zip(liveness) {
         for (at, old) in std::mem::take(&mut block.body).into_iter().enumerate() {
-            let new = rewrite(old.clone(), &facts, &live[at + 1..]);
-            changed |= new.as_ref() != Some(&old);
+            let new = rewrite(old.it.clone(), &facts, &live[at + 1..]);
+            changed |= new.as_ref() != Some(&old.it);
             new.iter().for_each(|inst| facts.step(inst));
-            block.body.extend(new);
+            block.body.extend(old.origin.mark_all(new));
         }
     }
     changed
@@ -146,7 +146,7 @@ pub fn lift_tests(function: &mut Function) -> bool {
         function.predecessors(),
     );
     for (index, ways_in) in predecessors.iter().enumerate().skip(1) {
-        let Some(&Inst::Test(part)) = function.blocks[index].body.first() else {
+        let Some(&Inst::Test(part)) = function.blocks[index].body.first().map(|it| &it.it) else {
             continue;
         };
         let lacks = |&&from: &&usize| {

@@ -53,7 +53,7 @@ impl Selector<'_> {
                 let body = &mut self.output.blocks[self.block].body;
                 Inst::Sleep {
                     unmasks: body
-                        .pop_if(|last| *last == Inst::MaskInterrupts(false))
+                        .pop_if(|last| last.it == Inst::MaskInterrupts(false))
                         .is_some(),
                 }
             }

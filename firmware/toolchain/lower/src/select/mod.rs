@@ -17,6 +17,7 @@ use self::value::{Word, halves};
 use crate::graph::reverse_postorder;
 use crate::h8::{self, End, Inst, REGISTERS};
 use crate::ir::{self, Op, Value};
+use crate::origin::Origin;
 use crate::symbol::Symbols;
 
 struct Selector<'a> {
@@ -28,6 +29,8 @@ struct Selector<'a> {
     output: h8::Function,
     /// The block of `output` that is being written.
     block: usize,
+    /// Of the IR that is being turned into instructions.
+    origin: Origin,
 }
 
 /// Selects a function's instructions, or says what stands in the way.
@@ -37,7 +40,8 @@ pub fn select(source: &ir::Function, symbols: &Symbols) -> Result<h8::Function, 
         symbols,
         uses: Uses::of(source),
         homes: vec![Vec::new(); source.locals.len()],
-        output: h8::Function::new(source.symbol),
+        output: h8::Function::new(source.symbol, source.origin),
+        origin: source.origin,
         block: 0,
     };
     // A block of its own takes the parameters, so IR block n is block n + 1.
@@ -61,11 +65,14 @@ pub fn select(source: &ir::Function, symbols: &Symbols) -> Result<h8::Function, 
 
 impl Selector<'_> {
     fn emit(&mut self, inst: Inst) {
-        self.output.blocks[self.block].body.push(inst);
+        self.output.blocks[self.block]
+            .body
+            .push(self.origin.mark(inst));
     }
 
     fn finish(&mut self, end: End) {
-        self.output.blocks[self.block].end = end;
+        let block = &mut self.output.blocks[self.block];
+        (block.end, block.end_origin) = (end, self.origin);
     }
 
     fn new_block(&mut self) -> usize {
@@ -97,7 +104,8 @@ impl Selector<'_> {
     }
 
     fn compute(&mut self, local: usize) -> Result<Vec<Word>, String> {
-        let ir::Local { ty, op } = &self.source.locals[local];
+        let ir::Local { ty, op, origin } = &self.source.locals[local];
+        self.origin = *origin;
         let first_word = |whole: &Value, index| {
             self.source.type_of(whole).members()[..index]
                 .iter()
@@ -133,6 +141,7 @@ impl Selector<'_> {
     }
 
     fn leave(&mut self, from: usize) {
+        self.origin = self.source.blocks[from].end_origin;
         match &self.source.blocks[from].end {
             ir::End::Unreachable => self.finish(End::Unreachable),
             ir::End::Jump(to) => {
@@ -177,6 +186,7 @@ impl Selector<'_> {
             let ir::Local {
                 ty,
                 op: Op::Phi(incoming),
+                ..
             } = &self.source.locals[local]
             else {
                 continue;

@@ -123,7 +123,7 @@ impl Selector<'_> {
     fn repeat(&mut self, count: Source, body: Vec<Inst>) {
         let left = self.assemble(&[count])[0];
         let (test, done) = (self.new_block(), self.new_block());
-        let again = self.output.new_block(body, End::Jump(test));
+        let again = self.output.new_block_at(self.origin, body, End::Jump(test));
         self.finish(End::Jump(test));
         self.block = test;
         self.emit(Inst::Alu(Alu::Add, left, Source::Immediate(u8::MAX)));
