@@ -53,6 +53,24 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    /// Reads an attribute of the identifier `id`, a value at a time from the oldest: this is the one
+    /// after `previous`. Zero stands before the first value and after the last.
+    #[inline(always)]
+    pub fn value_after(&self, id: W, attribute: W, previous: W) -> W {
+        let mut found = W::ZERO;
+        // The list has the newest first.
+        for element in self.iter(Identifier::from_word(id).elements()) {
+            if self.get(element.attribute()).0 == attribute && self.in_working_memory(element) {
+                let value = self.get(element.value()).0;
+                if value == previous {
+                    break;
+                }
+                found = value;
+            }
+        }
+        found
+    }
+
     /// Reports all that the output link reaches, if any of it may have changed.
     pub(crate) fn report_output(&mut self) {
         if !self.has(Globals::signals(), signal::OUTPUT_CHANGED) {

@@ -48,6 +48,11 @@ pub trait Machine {
     /// Takes one piece of the decision trace.
     fn report(&mut self, event: Event, word: Self::Word);
 
+    /// Hears that an element with this value has left the output link. A later identifier may get
+    /// the same word, so this is how to tell a command that was cancelled from one that stays.
+    #[inline(always)]
+    fn withdraw(&mut self, _value: Self::Word) {}
+
     /// Leaves the kernel for good. Rules and chunks stay readable, but the agent cannot go on.
     fn fault(&mut self, fault: Fault) -> !;
 

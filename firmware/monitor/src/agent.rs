@@ -3,10 +3,9 @@
 //! Emulators find the timed span by the names `call_kernel`, `make_room`, `fail` and
 //! `end_decision`, so those functions are never inlined.
 
-use crate::frame::BUSY;
 use crate::link::link;
 use crate::protocol::{Sink, Status, Summary};
-use crate::{Board, globals, robot};
+use crate::{Board, devices, globals};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use soarlet_kernel::{Agent, Event, Fault, Machine};
@@ -25,7 +24,9 @@ globals! {
     static STATUS: Cell<Status> = Cell::new(Status::READY);
     /// The time in the kernel since the last summary.
     static TICKS: Cell<u32> = Cell::new(0);
-    /// The host is waiting for this decision's events and summary.
+    /// The last event that was passed on.
+    static LATEST: Cell<Event> = Cell::new(Event::Name);
+    /// The host is waiting for this decision's events and summary, or for the changes to its input.
     static REPORTING: Cell<bool> = Cell::new(false);
 }
 
@@ -66,6 +67,11 @@ impl<B: Board> Machine for Ram<B> {
     }
 
     #[inline(always)]
+    fn withdraw(&mut self, value: i16) {
+        devices::clock::cancel(value);
+    }
+
+    #[inline(always)]
     fn fault(&mut self, fault: Fault) -> ! {
         fail::<B>(fault as u8)
     }
@@ -97,6 +103,32 @@ pub fn input_link<B: Board>() -> i16 {
     kernel::<B>().input_link()
 }
 
+pub fn output_link<B: Board>() -> i16 {
+    kernel::<B>().output_link()
+}
+
+/// The value of an attribute that follows `previous`, from the oldest. Zero is before the first
+/// and after the last.
+#[inline(never)]
+pub fn value_after<B: Board>(id: i16, attribute: i16, previous: i16) -> i16 {
+    kernel::<B>().value_after(id, attribute, previous)
+}
+
+/// Whether the agent has halted, and not merely been stopped or interrupted.
+pub fn has_halted() -> bool {
+    LATEST.get() == Event::Halt
+}
+
+/// Whether the last decision ended with a report of the output, which means that it has changed.
+pub fn has_new_output() -> bool {
+    LATEST.get() as u8 >= Event::OutputObject as u8
+}
+
+/// Makes both of those false.
+pub fn forget_events() {
+    LATEST.set(Event::Name);
+}
+
 /// Prepares for a new image.
 pub fn replace() {
     STATUS.set(Status::READY);
@@ -104,15 +136,47 @@ pub fn replace() {
 }
 
 /// Drops what is left of an unfinished decision's report.
+#[inline(never)]
 pub fn forget_report() {
     NOTED.set(0);
     TICKS.set(0);
     REPORTING.set(false);
 }
 
-/// Whether the kernel is in the middle of a decision for the host.
-pub fn is_reporting() -> bool {
-    REPORTING.get()
+/// Has events and changes of input go to the host, or no longer.
+pub fn set_reporting(on: bool) {
+    REPORTING.set(on);
+}
+
+/// Gives an attribute a new value in place of an old one. Either can be zero, for none.
+#[inline(never)]
+pub fn change_input<B: Board>(id: i16, attribute: i16, old: i16, new: i16) {
+    ELEMENT[0].set(id);
+    ELEMENT[1].set(attribute);
+    ELEMENT[2].set(new);
+    announce_change::<B>();
+    if !REPORTING.get() {
+        call_with::<B>(Call::RemoveInput, old);
+        call_with::<B>(Call::AddInput, new);
+    }
+}
+
+/// Tells a host of the change in [`ELEMENT`]. Emulators read it there, on entry to this function.
+#[inline(never)]
+fn announce_change<B: Board>() {
+    if REPORTING.get() {
+        for field in ELEMENT.iter() {
+            link::<B>().put_word(field.get() as u16);
+        }
+    }
+}
+
+#[inline(never)]
+fn call_with<B: Board>(which: Call, value: i16) {
+    ELEMENT[2].set(value);
+    if value != 0 {
+        call::<B>(which);
+    }
 }
 
 /// Calls the kernel against the timer, unless a fault has left its memory unsound.
@@ -145,28 +209,21 @@ fn count(ticks: u32) {
     TICKS.set(TICKS.get().wrapping_add(ticks));
 }
 
-/// Gives the noted events to the motors and the host, if the stack has held so far.
+/// Gives the noted events to the host, if the stack has held so far.
 #[inline(never)]
 pub fn pass_on_events<B: Board>() {
     if B::stack_overran() {
         NOTED.set(0);
         give_up::<B>(Status::STACK_OVERRUN);
     }
-    for (event, word) in EVENTS.iter().take(NOTED.replace(0)) {
-        robot::note(event.get(), word.get());
+    for index in 0..NOTED.replace(0) {
+        let (event, word) = &EVENTS[index % MOST_NOTED];
+        LATEST.set(event.get());
         if REPORTING.get() {
             link::<B>().put(event.get() as u8);
             link::<B>().put_word(word.get() as u16);
         }
     }
-}
-
-/// Runs a decision and reports it.
-pub fn decide_for_host<B: Board>() {
-    B::send(BUSY);
-    REPORTING.set(true);
-    robot::decide::<B>();
-    end_decision::<B>();
 }
 
 /// Passes on the events so far, in the middle of a decision and off its clock.
@@ -177,8 +234,9 @@ fn make_room<B: Board>() {
     B::start_timer();
 }
 
+/// Ends a decision's report with its summary.
 #[inline(never)]
-fn end_decision<B: Board>() {
+pub fn end_decision<B: Board>() {
     let mut summary = Summary {
         status: status(),
         ticks: TICKS.get(),

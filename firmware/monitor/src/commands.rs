@@ -1,9 +1,11 @@
 //! The monitor's main loop.
 
 use crate::agent::{self, Call};
+use crate::devices::{ports, wiring};
+use crate::frame::BUSY;
 use crate::link::{self, link};
 use crate::protocol::{Group, Identity, Sink, Source, opcode};
-use crate::{Board, robot};
+use crate::{Board, robot, safety};
 use core::convert::Infallible;
 
 #[allow(unsafe_code)]
@@ -13,17 +15,30 @@ unsafe extern "C" {
     safe static __build_id: u32;
 }
 
-/// Serves the host, and the keys, for ever. It starts again after each reset and each fault.
+/// Serves the host, and the keys, for ever. It starts again after each reset and each fault, and
+/// to sleep.
 #[inline(never)]
 pub fn run<B: Board>() -> ! {
     robot::stop::<B>();
+    if safety::must_sleep() {
+        agent::forget_report();
+        link::close();
+        safety::sleep::<B>();
+        robot::stop::<B>();
+    }
     if link::was_reset() {
         identify::<B>();
     } else {
         agent::conclude::<B>();
     }
     loop {
-        let Ok(()) = execute::<B>();
+        if link::has_more() {
+            let Ok(()) = execute::<B>();
+        } else if link::poll::<B>(!safety::is_untethered()) {
+            robot::give_way::<B>();
+        } else {
+            robot::turn::<B>();
+        }
     }
 }
 
@@ -33,14 +48,17 @@ fn identify<B: Board>() {
         build_id: __build_id,
         floor: &raw const __heap_start as usize as u16,
         cycles_per_tick: B::CYCLES_PER_TICK,
-        battery: B::battery(),
-        deployed: robot::is_deployed(),
+        battery: B::atomically(B::battery),
+        deployed: wiring::is_deployed(),
         status: agent::status(),
     };
     identity.emit(&mut link::<B>());
 }
 
 fn execute<B: Board>() -> Result<(), Infallible> {
+    if safety::is_untethered() {
+        robot::stop::<B>();
+    }
     let link = &mut link::<B>();
     match link.take()? {
         opcode::LOAD => {
@@ -71,9 +89,24 @@ fn execute<B: Board>() -> Result<(), Infallible> {
                 _ => Call::RemoveInput,
             });
         }
-        opcode::DECIDE => agent::decide_for_host::<B>(),
-        opcode::SENSE => (0..3).for_each(|port| link.put_word(B::sensor(port))),
-        opcode::WIRE => robot::wire::<B>(),
+        opcode::DECIDE => {
+            B::send(BUSY);
+            agent::set_reporting(true);
+            robot::decide::<B>();
+            agent::end_decision::<B>();
+        }
+        opcode::SENSE => (0..3).for_each(|port| link.put_word(ports::read::<B>(port))),
+        opcode::WIRE => {
+            wiring::take(link)?;
+            robot::connect::<B>();
+        }
+        opcode::NAME => wiring::take_name(link)?,
+        opcode::SAMPLE => {
+            agent::set_reporting(true);
+            robot::sense::<B>();
+            agent::set_reporting(false);
+            link.put_word(0);
+        }
         _ => {}
     }
     Ok(())

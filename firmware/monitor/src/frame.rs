@@ -56,6 +56,7 @@ impl Frame {
     }
 
     /// The byte at `index`, which must be below [`Frame::length`].
+    #[inline(never)]
     pub fn get(&self, index: usize) -> u8 {
         self.bytes.get(index).map_or(0, Cell::get)
     }
@@ -68,6 +69,7 @@ impl Frame {
     }
 
     /// Appends a byte. The caller keeps within [`MAX_LENGTH`].
+    #[inline(never)]
     pub fn push(&self, byte: u8) {
         let length = self.length();
         if let Some(cell) = self.bytes.get(length) {

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use core::cell::Cell;
 use core::ops::Deref;
 
 /// A static that firmware may change.
@@ -18,6 +19,7 @@ impl<T> Global<T> {
     ///
     /// # Safety
     /// Only one thread may ever use it, and an interrupt handler only while that thread does not.
+    /// The exception is what it holds as [`Shared`].
     pub const unsafe fn new(value: T) -> Self {
         Self(value)
     }
@@ -31,7 +33,51 @@ impl<T> Deref for Global<T> {
     }
 }
 
-/// Declares [`Global`]s, in firmware with one thread whose interrupts are masked while it uses them.
+/// A cell that an interrupt handler may use at any moment. Each access is made just where it is
+/// written, and `T` must be no larger than what the processor moves in one instruction.
+pub struct Shared<T>(Cell<T>);
+
+impl<T: Copy> Shared<T> {
+    /// A cell with this value.
+    pub const fn new(value: T) -> Self {
+        Self(Cell::new(value))
+    }
+
+    /// Reads it.
+    #[inline(always)]
+    pub fn get(&self) -> T {
+        // SAFETY: the pointer is to the cell's own value, to which there is no reference.
+        unsafe { self.0.as_ptr().read_volatile() }
+    }
+
+    /// Writes it.
+    #[inline(always)]
+    pub fn set(&self, value: T) {
+        // SAFETY: as for `get`.
+        unsafe { self.0.as_ptr().write_volatile(value) }
+    }
+}
+
+/// A [`Shared`] truth value. As a byte that is tested against zero it takes the least code.
+pub(crate) struct Flag(Shared<u8>);
+
+impl Flag {
+    pub const fn new() -> Self {
+        Self(Shared::new(0))
+    }
+
+    #[inline(always)]
+    pub fn is_raised(&self) -> bool {
+        self.0.get() != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&self, raised: bool) {
+        self.0.set(raised.into());
+    }
+}
+
+/// Declares [`Global`]s, in firmware with one thread.
 #[macro_export]
 macro_rules! globals {
     ($($(#[$doc:meta])* $visibility:vis static $name:ident: $type:ty = $value:expr;)*) => {$(
@@ -43,4 +89,10 @@ macro_rules! globals {
             unsafe { $crate::Global::new(value) }
         };
     )*};
+}
+
+/// Sets words to zero. One loop for all is smaller than one for each.
+#[inline(never)]
+pub fn clear(words: &[Cell<i16>]) {
+    words.iter().for_each(|word| word.set(0));
 }

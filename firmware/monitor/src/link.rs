@@ -6,7 +6,7 @@
 
 use crate::frame::{BUSY, Frame, MAX_LENGTH};
 use crate::protocol::{REPLY, RESET, SEQUENCE, Sink, Source};
-use crate::{Board, globals, robot};
+use crate::{Board, globals, safety};
 use core::cell::Cell;
 use core::convert::Infallible;
 use core::marker::PhantomData;
@@ -42,7 +42,7 @@ impl<B: Board> Source for Link<B> {
 
     #[inline(never)]
     fn take(&mut self) -> Result<u8, Infallible> {
-        while !OWED.get() || usize::from(USED.get()) + 1 >= REQUEST.length() {
+        while !has_more() {
             exchange::<B>();
         }
         USED.set(USED.get() + 1);
@@ -55,48 +55,68 @@ pub fn was_reset() -> bool {
     OWED.get() && ANSWER.get(0) == RESET | REPLY
 }
 
-/// Replies to the present request, and waits for the next. If that is a reset, it restarts the
-/// monitor instead of returning.
+/// Whether the present request has bytes that have not been taken.
+#[inline(never)]
+pub fn has_more() -> bool {
+    OWED.get() && usize::from(USED.get()) + 1 < REQUEST.length()
+}
+
+/// Forgets the host, which is not heard again until it sends a reset.
+pub fn close() {
+    OWED.set(false);
+    ANSWER.set(0, 0);
+    REQUEST.clear();
+}
+
+/// Replies to the present request, and waits for the next.
 #[inline(never)]
 fn exchange<B: Board>() {
-    let mut reply = OWED.replace(false);
-    if reply {
-        ANSWER.set(1, USED.get());
-    }
     loop {
-        if reply {
-            ANSWER.emit(B::send);
+        poll::<B>(true);
+        if OWED.get() {
+            return;
         }
-        let header = receive::<B>();
-        // Before the first reset this is no reply's header, and so matches no request.
-        let last = ANSWER.get(0) ^ REPLY;
-        if header == RESET || header == last.wrapping_add(1) & (SEQUENCE | REPLY) {
-            return accept::<B>(header);
-        }
-        reply = header == last;
     }
 }
 
-/// Waits for a request, and returns its header. The robot has the time between.
-fn receive<B: Board>() -> u8 {
-    loop {
-        REQUEST.clear();
-        loop {
-            match B::receive(!robot::is_running()) {
-                Some(byte) if REQUEST.receive(byte) => break,
-                Some(_) => {}
-                None => robot::turn::<B>(),
+/// Replies to the present request, then takes a byte from the line and tells whether there was one.
+/// If that completes a reset, or if the board must sleep, it restarts the monitor instead.
+#[inline(never)]
+pub fn poll<B: Board>(wait: bool) -> bool {
+    if OWED.replace(false) {
+        ANSWER.set(1, USED.get());
+        reply::<B>();
+    }
+    if safety::must_sleep() {
+        B::restart();
+    }
+    let Some(byte) = B::receive(wait) else {
+        return false;
+    };
+    if REQUEST.receive(byte) {
+        // Before the first reset `last` is no request's header, and nor is the one after it.
+        let (header, last) = (REQUEST.get(0), ANSWER.get(0) ^ REPLY);
+        match header {
+            REPLY.. => REQUEST.clear(),
+            _ if header == RESET || header == last.wrapping_add(1) & (SEQUENCE | REPLY) => {
+                accept::<B>(header);
             }
-        }
-        if REQUEST.get(0) & REPLY == 0 {
-            return REQUEST.get(0);
+            _ if header == last => reply::<B>(),
+            _ => REQUEST.clear(),
         }
     }
+    true
+}
+
+#[inline(never)]
+fn reply<B: Board>() {
+    ANSWER.emit(B::send);
+    REQUEST.clear();
+    safety::host_answered();
 }
 
 fn accept<B: Board>(header: u8) {
     B::send(BUSY);
-    robot::host_spoke::<B>();
     USED.set(0);
     OWED.set(true);
     ANSWER.clear();

@@ -3,7 +3,7 @@
 //! Each record has its writer and its reader side by side. Words go low byte first.
 
 /// Changes with any change to this protocol. It is always the first byte of an [`Identity`].
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 /// What every release answers to the ROM's version request, as its major and minor number. Zero
 /// would mean no firmware, and LEGO's own are 3.x.
@@ -39,6 +39,12 @@ pub mod opcode {
     pub const SENSE: u8 = 7;
     /// The words of a [`Wiring`](super::Wiring).
     pub const WIRE: u8 = 8;
+    /// The number of a [`Name`](crate::names::Name) as a byte, and the agent's word for it. These
+    /// come before [`WIRE`], and only for the devices that the agent uses.
+    pub const NAME: u8 = 9;
+    /// Answered with identifier, attribute and new value for each change that the devices have for
+    /// the agent, and then with a zero word. A new value of zero is none. The host makes the changes.
+    pub const SAMPLE: u8 = 10;
 }
 
 /// Where bytes go.
@@ -220,7 +226,7 @@ impl Group {
 /// agent's words for them. The fields go on the line in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Wiring {
-    /// `sensor-1` to `sensor-3`.
+    /// `sensor-1` to `sensor-3`, or zero for one that is to stay off the input link.
     pub sensors: [i16; 3],
     /// `motor-a` to `motor-c`.
     pub motors: [i16; 3],
@@ -238,11 +244,6 @@ impl Wiring {
     /// The Run key starts the agent, with the sensors as its input.
     pub const DEPLOYED: u8 = 0x10;
 
-    /// The number of words, and where each field starts among them.
-    pub(crate) const WORDS: usize = 9;
-    pub(crate) const FIRST_MOTOR: usize = 3;
-    pub(crate) const FIRST_MODE: usize = 6;
-
     /// Writes the record.
     pub fn emit(&self, sink: &mut impl Sink) {
         for &word in [self.sensors, self.motors, self.modes].as_flattened() {
@@ -254,7 +255,7 @@ impl Wiring {
     /// Reads the words into their final place, and returns the flags.
     pub(crate) fn parse<S: Source>(
         source: &mut S,
-        words: &[core::cell::Cell<i16>; Self::WORDS],
+        words: &[core::cell::Cell<i16>],
     ) -> Result<u8, S::Error> {
         for word in words {
             word.set(source.take_word()? as i16);

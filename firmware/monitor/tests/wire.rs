@@ -101,11 +101,11 @@ fn an_identity_is_written_and_read() {
     assert_eq!(
         stream.0,
         [
-            1, 0x78, 0x56, 0x34, 0x12, 0x00, 0xbf, 8, 0x3f, 0x01, 1, 0x42
+            2, 0x78, 0x56, 0x34, 0x12, 0x00, 0xbf, 8, 0x3f, 0x01, 1, 0x42
         ]
     );
     assert_eq!(Identity::parse(&mut stream), Ok(Some(identity)));
-    assert_eq!(Identity::parse(&mut Stream([2].into())), Ok(None));
+    assert_eq!(Identity::parse(&mut Stream([1].into())), Ok(None));
 }
 
 #[test]

@@ -172,7 +172,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         self.machine
             .observe(Observation::Removed(self.triple(element)));
-        self.note_output_change(element);
+        if self.note_output_change(element) && self.get(element.id()).word() == self.output_link() {
+            self.machine.withdraw(self.get(element.value()).0);
+        }
         self.unmatch_element(element);
         if self.get(element.attribute()) == Symbol::proposal() {
             self.proposal_lost(element);
@@ -209,11 +211,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    /// Tells whether `element` is part of the output.
     #[inline(always)]
-    fn note_output_change(&mut self, element: Element<W>) {
-        if self.has(self.get(element.id()).flags(), identifier_flag::OUTPUT) {
+    fn note_output_change(&mut self, element: Element<W>) -> bool {
+        let is_output = self.has(self.get(element.id()).flags(), identifier_flag::OUTPUT);
+        if is_output {
             self.raise(Globals::signals(), signal::OUTPUT_CHANGED);
         }
+        is_output
     }
 
     /// The identifier, attribute and value of `element`.

@@ -3,21 +3,30 @@
 //! The ROM's display routines are not used, because their buffer lies in the middle of the heap.
 
 use crate::chip::{read, write};
-use crate::power::P6DR;
-use soarlet_monitor::Show;
+use crate::power::{P6DR, SCL, SDA};
+use core::cell::Cell;
+use soarlet_monitor::{Show, globals};
 
-const SCL: u8 = 0x20;
-const SDA: u8 = 0x40;
-
-/// The controller's address, then: display on, data pointer to 0, select the device, no blinking.
-const PREAMBLE: [u8; 5] = [0x7c, 0xc8, 0x80, 0xe0, 0x70];
+const ADDRESS: u8 = 0x7c;
+// The commands for the display's mode, each with the bit that says another command follows.
+const ON: u8 = 0xc8;
+const OFF: u8 = 0xc0;
+const POINTER_TO_0: u8 = 0x80;
+const SELECT_DEVICE: u8 = 0xe0;
+/// The last command. Segments follow it.
+const NO_BLINKING: u8 = 0x70;
 
 // The figure, in segment byte 0.
 const STANDING: u8 = 0x07;
 const WALKING: u8 = 0x0b;
 
-// The segments of the last digit before the figure. They lie in three bytes, and are packed so
-// that a mask or a shift puts each in its place.
+/// In segment byte 4.
+const BATTERY: u8 = 0x01;
+/// In segment byte 7.
+const MINUS: u8 = 0x40;
+
+// The segments of a digit. They lie in up to three bytes, and are packed so that a mask or a shift
+// puts each in its place.
 const TOP: u8 = 0x10;
 const MIDDLE: u8 = 0x20;
 const BOTTOM: u8 = 0x80;
@@ -42,47 +51,87 @@ const NUMERALS: [u8; 10] = [
     BARS | TOP_LEFT | RIGHT,
 ];
 
-// An E in the digit before that one: its bars in byte 1, and its left side in byte 6.
-const E_BARS: u8 = 0x0b;
-const E_LEFT: u8 = 0xa0;
+const E: u8 = BARS | LEFT;
+/// In place of a number.
+const BLANK: u16 = u16::MAX;
+
+globals! {
+    /// The segments of the four digits before the figure, from the right.
+    static DIGITS: [Cell<u16>; 4] = [const { Cell::new(0) }; 4];
+}
 
 #[inline(always)]
 pub fn show(what: Show) {
     match what {
-        Show::Stopped => refresh(STANDING, 0),
-        Show::Running => refresh(WALKING, 0),
-        Show::Fault(code) => refresh(
-            STANDING,
-            *NUMERALS.get(usize::from(code)).unwrap_or(&MIDDLE),
-        ),
+        Show::Stopped => draw(STANDING, 0, BLANK),
+        Show::LowBattery => draw(STANDING, BATTERY, BLANK),
+        Show::Fault(code) => draw(STANDING, 0, code),
+        Show::Running => draw(WALKING, 0, BLANK),
+        Show::Number(number) => {
+            let sign = if number < 0 { MINUS } else { 0 };
+            draw(WALKING, sign, number.unsigned_abs().min(9999));
+        }
     }
 }
 
-pub fn blank() {
-    refresh(0, 0);
+pub fn switch_off() {
+    refresh(OFF, 0, 0);
 }
 
-/// Shows a figure and, if there is a numeral, an E before it.
+/// A number beside the standing figure is a fault's.
 #[inline(never)]
-fn refresh(figure: u8, numeral: u8) {
-    let error = if numeral == 0 { 0 } else { 0xff };
+fn draw(figure: u8, icons: u8, mut number: u16) {
+    for digit in DIGITS.iter() {
+        digit.set(0);
+        if number != BLANK {
+            let tens = number / 10;
+            let ones = (number as u8).wrapping_sub((tens as u8).wrapping_mul(10));
+            digit.set(NUMERALS.get(usize::from(ones)).map_or(0, |&it| it.into()));
+            number = if tens == 0 { BLANK } else { tens };
+        }
+    }
+    if figure == STANDING && DIGITS[0].get() != 0 {
+        DIGITS[1].set(E.into());
+    }
+    refresh(ON, figure, icons);
+}
+
+#[inline(never)]
+fn refresh(mode: u8, figure: u8, icons: u8) {
+    let [ones, tens, hundreds, thousands] = &*DIGITS;
     // The start condition: data falls while the clock is high.
     set_lines(SCL);
     set_lines(0);
-    PREAMBLE.iter().for_each(|&byte| send(byte));
-    send(figure | numeral & BARS);
-    send(error & E_BARS);
+    send(ADDRESS);
+    send(mode);
+    send(POINTER_TO_0);
+    send(SELECT_DEVICE);
+    send(NO_BLINKING);
+    send((ones.get() as u8) & BARS | figure);
+    send_bars(0, tens.get() as u8);
     send(0);
-    send(0);
-    send(numeral & RIGHT);
-    send((numeral & LEFT) << 5);
-    send(error & E_LEFT);
-    send(0);
-    send(0);
+    send_bars(thousands.get() as u8, hundreds.get() as u8);
+    send_sides(0, ones.get() as u8, icons & BATTERY);
+    send_sides(ones.get() as u8, tens.get() as u8, 0);
+    send_sides(tens.get() as u8, 0, 0);
+    send_sides(thousands.get() as u8, thousands.get() as u8, icons & MINUS);
+    send_sides(hundreds.get() as u8, hundreds.get() as u8, 0);
     // The stop condition: data rises while the clock is high.
     set_lines(0);
     set_lines(SCL);
     set_lines(SCL | SDA);
+}
+
+/// Sends a byte that has the bars of two digits.
+#[inline(never)]
+fn send_bars(high: u8, low: u8) {
+    send(high & BARS | (low & BARS) >> 4);
+}
+
+/// Sends a byte that has the left side of one digit and the right side of one.
+#[inline(never)]
+fn send_sides(left: u8, right: u8, icon: u8) {
+    send((left & LEFT) << 5 | right & RIGHT | icon);
 }
 
 /// Eight bits from the top, then a clock for the acknowledge. The data line is low by then, so it

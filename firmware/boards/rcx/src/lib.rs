@@ -1,17 +1,20 @@
 //! The LEGO RCX as a board for the monitor.
 //!
-//! Interrupts stay masked except while the chip sleeps or the kernel runs, so no driver races with
-//! its own handler. Register names are those of the H8/3297 series hardware manual.
+//! Interrupts are masked only within the drivers, and there not while the chip sleeps. So none races
+//! with a handler, and no beat is lost. Register names are those of the H8/3297 series hardware manual.
 
 #![no_std]
 
 mod adc;
+mod beat;
 mod chip;
 mod keys;
 mod lcd;
 mod loader;
+mod message;
 mod power;
 mod serial;
+mod speaker;
 mod stack;
 mod timer;
 
@@ -24,15 +27,20 @@ struct Rcx;
 
 impl Board for Rcx {
     const CYCLES_PER_TICK: u8 = timer::STATES_PER_TICK;
+    const BEAT_MICROSECONDS: u16 = beat::MICROSECONDS;
 
+    #[inline(never)]
     fn send(byte: u8) {
-        serial::send(byte);
+        Self::atomically(|| serial::send(byte));
     }
 
     fn receive(wait: bool) -> Option<u8> {
-        let byte = serial::receive(wait)?;
-        loader::overhear(byte);
-        Some(byte)
+        Self::atomically(|| {
+            let byte = serial::receive(wait)?;
+            loader::overhear(byte);
+            message::overhear(byte);
+            Some(byte)
+        })
     }
 
     #[inline(always)]
@@ -63,6 +71,23 @@ impl Board for Rcx {
         adc::convert(adc::BATTERY)
     }
 
+    fn millivolts() -> Option<i16> {
+        // A count is 28.2 mV.
+        Some((Self::battery().wrapping_mul(141) / 5) as i16)
+    }
+
+    #[inline(always)]
+    fn atomically<T>(work: impl FnOnce() -> T) -> T {
+        chip::mask_interrupts();
+        let result = work();
+        chip::unmask_interrupts();
+        result
+    }
+
+    fn set_beating(on: bool) {
+        beat::set(on);
+    }
+
     fn sensor(port: u8) -> u16 {
         adc::sensor(port)
     }
@@ -75,33 +100,46 @@ impl Board for Rcx {
         chip::write(MOTOR_LATCH, latch);
     }
 
+    fn sound(hertz: u16) {
+        speaker::sound(hertz);
+    }
+
+    fn hush() {
+        speaker::hush();
+    }
+
+    fn broadcast(message: u8) {
+        message::send(message);
+        // Asking for a byte turns the receiver on again.
+        Self::atomically(|| serial::receive(false));
+    }
+
+    #[inline(always)]
     fn show(what: Show) {
         lcd::show(what);
     }
 
     fn key() -> Option<Key> {
-        keys::take()
-    }
-
-    fn await_release() {
-        keys::await_release();
+        keys::down()
     }
 
     fn power_off() {
-        lcd::blank();
+        lcd::switch_off();
         power::stand_by();
         start_devices();
-        keys::await_release();
     }
 }
 
 /// At entry, after standby, which resets the on-chip units, and when the vectors may be damaged.
 #[inline(never)]
 fn start_devices() {
-    power::init();
-    timer::init();
-    serial::init();
-    stack::guard();
+    Rcx::atomically(|| {
+        power::init();
+        timer::init();
+        beat::init();
+        serial::init();
+        stack::guard();
+    });
 }
 
 /// The start-up code comes here with interrupts masked, the motors off and statics cleared.

@@ -67,7 +67,6 @@ fn answer(opcode: u8) {
     if !matches!(request, PING | VERSION | DELETE) {
         return;
     }
-    soarlet_monitor::host_spoke::<Rcx>();
     serial::send(0x55);
     SUM.set(1);
     send_pair(0xff);
@@ -77,6 +76,8 @@ fn answer(opcode: u8) {
     }
     send_pair(SUM.get());
     if request == DELETE {
+        Rcx::set_beating(false);
+        Rcx::hush();
         Rcx::drive(0);
         power::leave();
     }

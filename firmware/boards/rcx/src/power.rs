@@ -22,6 +22,9 @@ const ROM_RESTART: u16 = 0x03ae;
 
 /// Port 4's one output, which is high for short infrared range.
 const SHORT_RANGE_BIT: u8 = 0;
+/// The display's clock and data lines, on port 6.
+pub const SCL: u8 = 0x20;
+pub const SDA: u8 = 0x40;
 /// The display's two lines at rest, and a pin of unknown purpose that the ROM keeps high.
 const PORT_6_IDLE: u8 = 0x68;
 
@@ -45,11 +48,14 @@ fn shut_down() {
 
 /// Returns when On-Off is pressed. RAM keeps its contents.
 pub fn stand_by() {
+    chip::mask_interrupts();
     shut_down();
+    // Port 6 lets go of all but the display's lines, which must be low for it to save power.
+    write(P6DR, 0);
+    write(P6DDR, SCL | SDA);
     chip::set_bit(SYSCR, SSBY);
     chip::unmask_interrupts();
     chip::call_rom(ROM_POWER_OFF, 0);
-    chip::mask_interrupts();
 }
 
 /// Hands the brick to the ROM's loader.

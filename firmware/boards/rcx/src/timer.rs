@@ -1,9 +1,8 @@
 //! The 16-bit free-running timer: the kernel's stopwatch, and a tick every 32.8 ms.
 
 use crate::chip::{self, read, read_word, write, write_word};
-use crate::{keys, serial};
-use core::cell::Cell;
-use soarlet_monitor::globals;
+use crate::{Rcx, serial};
+use soarlet_monitor::{Shared, globals};
 
 const TIER: u16 = 0xff90;
 const TCSR: u16 = 0xff91;
@@ -17,7 +16,7 @@ const CLOCK_OVER_8: u8 = 1;
 pub const STATES_PER_TICK: u8 = 8;
 
 globals! {
-    static OVERFLOWS: Cell<u16> = Cell::new(0);
+    static OVERFLOWS: Shared<u16> = Shared::new(0);
 }
 
 pub fn init() {
@@ -35,10 +34,9 @@ pub fn shut_down() {
 /// Starts from zero, so that only a call of more than 32 ms is interrupted at all.
 #[inline(always)]
 pub fn start() {
-    OVERFLOWS.set(0);
     write_word(FRC, 0);
     chip::clear_bit(TCSR, OVERFLOW);
-    chip::unmask_interrupts();
+    OVERFLOWS.set(0);
 }
 
 #[inline(always)]
@@ -54,23 +52,15 @@ fn widen(count: u16) -> u32 {
     if read(TCSR) & 1 << OVERFLOW != 0 && count < 0x8000 {
         overflows = overflows.wrapping_add(1);
     }
+    chip::unmask_interrupts();
     u32::from(overflows) << 16 | u32::from(count)
-}
-
-/// Sleeps through one whole period.
-pub fn await_overflow() {
-    start();
-    chip::mask_interrupts();
-    while OVERFLOWS.get() == 0 {
-        chip::idle();
-    }
 }
 
 extern "C" fn on_overflow() {
     chip::clear_bit(TCSR, OVERFLOW);
     let overflows = OVERFLOWS.get().wrapping_add(1);
     OVERFLOWS.set(overflows);
-    keys::sample();
+    soarlet_monitor::watch::<Rcx>();
     if overflows.is_multiple_of(4) {
         serial::repeat_busy();
     }

@@ -25,9 +25,6 @@ pub const FIRMWARE: Tuning = Tuning {
         "state_at",
     ],
     recursion: &[
-        // The kernel can wait for the link, and an untethered agent runs while the link waits.
-        (&["call_kernel"], 1),
-        (&["link::exchange"], 1),
         // A withdrawn proposal takes the selected operator with it, which is no proposal.
         (&["overturn"], 1),
         (&["evaluate_call"], MAX_EXPRESSION_NESTING),

@@ -80,9 +80,12 @@ fn a_live_run_is_recorded_as_a_scenario_that_replays_everywhere() {
         let mut state = desk.state();
         let brick = state.port.brick_mut();
         assert!(brick.sensor_powered(Sensor::Two) && !brick.sensor_powered(Sensor::One));
-        assert_eq!(brick.motors() == AHEAD, !(5..=8).contains(&step.decision));
-        // The Run key has no say in a host's run.
-        brick.set_key(Key::Run, step.decision == 2);
+        assert_eq!(
+            brick.motors() == AHEAD,
+            matches!(step.decision, ..5 | 9..=10)
+        );
+        // The Run key stops the motors, and the run goes on without them.
+        brick.set_key(Key::Run, step.decision == 10);
         let is_pressed = (4..8).contains(&step.decision);
         brick.set_sensor(Sensor::One, if is_pressed { 40 } else { 1023 });
         Ok(())

@@ -8,7 +8,7 @@ use soarlet_link::{Error, Firmware, RcxPort};
 use soarlet_rcx::{Brick, Key, Motor, duration_of, states_in};
 
 const DECIDE: &str = "soarlet_monitor::robot::decide";
-const READINGS: &str = "soarlet_monitor::robot::READINGS";
+const READINGS: &str = "soarlet_monitor::robot::inputs::READINGS";
 
 /// A quick press of a key, and the time that the firmware takes to be sure of its release.
 const KEY_DOWN: Duration = Duration::from_millis(50);
@@ -105,7 +105,7 @@ impl Untethered {
     /// The sensors as the firmware last read them for the agent.
     pub fn sensors(&self) -> [u16; 3] {
         // An integer's word is twice its value, plus one.
-        [0, 2, 4].map(|offset| Memory(self.brick()).word(self.readings + offset) >> 1)
+        [26, 28, 30].map(|offset| Memory(self.brick()).word(self.readings + offset) >> 1)
     }
 }
 

@@ -42,12 +42,13 @@ pub fn constants(symbols: &mut Symbols) -> Vec<Datum> {
 pub fn start_up(symbols: &mut Symbols) -> Function {
     let mut function = Function::new(symbols.intern("_start"), Origin::default());
     let mut address = |name| Constant::address(symbols.intern(name));
-    let [cursor, end, target, word] = [0, 1, 2, 3].map(Reg);
+    let [cursor, end, target, word, zero] = [0, 1, 2, 3, 4].map(Reg);
     let compare = Inst::Alu(Alu::Cmp, cursor.word(), Source::Reg(end.word()));
     let set = |reg: Reg, value| Inst::Set(reg.word(), value);
     let to_overlay = vec![
         Inst::MaskInterrupts(true),
         set(SP, address("__stack_end")),
+        set(zero, Constant::ZERO),
         set(cursor, address("__bss_start")),
         set(end, address("__fast_copy")),
         set(target, Constant::number(OVERLAY.start as u16)),
@@ -56,33 +57,32 @@ pub fn start_up(symbols: &mut Symbols) -> Function {
         set(end, address("__load_end")),
         Inst::Move(target.word(), SP.word()),
     ];
+    let latch = Address {
+        base: None,
+        offset: Constant::number(MOTORS),
+        volatile: true,
+    };
+    // Each byte of the overlay drives the motors, in whatever order it is copied. The very next
+    // instruction stops them, so that no pulse lasts as long as a microsecond.
     let copy = vec![
         Inst::Load(word.word(), Address::indexed(cursor, 0)),
         Inst::Store(Address::indexed(target, 0), word.word()),
+        Inst::Store(latch, zero.low()),
         Inst::Step(cursor, 2),
         Inst::Step(target, 2),
     ];
-    let stop_motors = vec![
-        Inst::Set(word.word(), Constant::ZERO),
-        Inst::Store(
-            Address {
-                base: None,
-                offset: Constant::number(MOTORS),
-                volatile: true,
-            },
-            word.low(),
-        ),
+    let to_statics = vec![
         Inst::Set(cursor.word(), address("__bss_start")),
         Inst::Set(end.word(), address("__heap_start")),
     ];
     let clear = vec![
-        Inst::Store(Address::indexed(cursor, 0), word.word()),
+        Inst::Store(Address::indexed(cursor, 0), zero.word()),
         Inst::Step(cursor, 2),
     ];
     for (before, body) in [
         (to_overlay, copy.clone()),
         (to_chip, copy),
-        (stop_motors, clear),
+        (to_statics, clear),
     ] {
         let test = function.blocks.len() + 1;
         function.new_block(before, End::Jump(test));
