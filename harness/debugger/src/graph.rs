@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use soarlet_inspect::{Node, NodeKind};
 use soarlet_model::Error;
-use soarlet_model::files::{Staged, has_extension};
+use soarlet_model::files::has_extension;
+use soarlet_model::output::{Outputs, kind};
 use soarlet_model::text::{counted, printable};
 
 use super::Debugger;
@@ -18,7 +19,7 @@ impl Debugger<'_> {
     pub(super) fn save_rete(&mut self, file: &str, words: &[String]) -> Result<String, Error> {
         let path = PathBuf::from(unquoted(file));
         let is_graph = has_extension(&path, "dot") || has_extension(&path, "gv");
-        if !is_graph || self.scenario.reads(&path) {
+        if !is_graph {
             let error = Error::writing(&path, "that is no name for a Graphviz file");
             return Err(error.help("use one that ends in .dot or .gv"));
         }
@@ -29,7 +30,9 @@ impl Debugger<'_> {
             rules.extend(moment.rules());
         }
         let nodes = self.timeline.recorded.network(&rules);
-        Staged::new(&path, dot(&nodes).as_bytes())?.commit()?;
+        Outputs::sparing(self.scenario.files())
+            .open(&path, &kind::NETWORK)?
+            .save(dot(&nodes))?;
         let count = counted(nodes.len() as u64, "node");
         Ok(format!("Wrote {count} to {}.", path.display()))
     }

@@ -4,13 +4,15 @@
 //! - A run is a [`Step`] for each decision. [`trace`] writes and compares their rows, and
 //!   [`measure`] gathers what they cost.
 //! - [`board`] lists what runs firmware, and [`device`] what a robot has.
-//! - [`files`], [`sheet`] and [`text`] read and write for people.
+//! - [`files`], [`sheet`] and [`text`] read and lay out what people use, and every file is written
+//!   through [`output`].
 
 pub mod board;
 pub mod device;
 mod error;
 pub mod files;
 pub mod measure;
+pub mod output;
 pub mod scenario;
 pub mod sheet;
 mod step;

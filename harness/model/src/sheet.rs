@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use csv::{ByteRecord, ReaderBuilder, StringRecord};
+use csv::{ReaderBuilder, StringRecord};
 
 use crate::Error;
 use crate::files::open_text;
@@ -14,6 +14,82 @@ const HEAD_BYTES: u64 = 64 * 1024;
 
 /// Characters with which a spreadsheet takes a cell for a formula, and the mark that prevents it.
 const FORMULA_STARTS: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
+
+/// What may separate cells.
+pub const DELIMITERS: [u8; 3] = *b",;\t";
+
+/// The start of a file, by which to tell how its table is laid out.
+pub struct Top {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    rest: Box<dyn Read>,
+}
+
+impl Top {
+    /// Opens a file that is not empty.
+    pub fn of(path: &Path) -> Result<Self, Error> {
+        let unreadable = |cause| Error::reading(path, cause);
+        let mut top = Self {
+            path: path.to_owned(),
+            bytes: Vec::new(),
+            rest: Box::new(open_text(path).map_err(unreadable)?),
+        };
+        let mut start = top.rest.by_ref().take(HEAD_BYTES);
+        start.read_to_end(&mut top.bytes).map_err(unreadable)?;
+        match top.bytes.trim_ascii() {
+            [] => Err(top.error("the file is empty")),
+            _ => Ok(top),
+        }
+    }
+
+    /// Its rows, with no spaces around their cells, if `delimiter` is what separates them.
+    pub fn rows(&self, delimiter: u8) -> impl Iterator<Item = Vec<String>> {
+        let rows = reader(delimiter, &self.bytes[..]).into_byte_records();
+        rows.flatten().map(|row| {
+            row.iter()
+                .map(|it| String::from_utf8_lossy(it).trim().to_owned())
+                .collect()
+        })
+    }
+
+    /// The place of the first row that has the column `key` and another, and its delimiter.
+    pub fn header_with(&self, key: &str) -> Option<(usize, u8)> {
+        let is_header = |row: Vec<String>| {
+            row.iter().filter(|name| !name.is_empty()).count() > 1
+                && row.iter().any(|name| name.eq_ignore_ascii_case(key))
+        };
+        let header_at = |delimiter| Some((self.rows(delimiter).position(is_header)?, delimiter));
+        DELIMITERS.into_iter().filter_map(header_at).min()
+    }
+
+    /// The table whose header is the row at `place`.
+    pub fn with_header(self, place: usize, delimiter: u8) -> Result<Sheet, Error> {
+        let mut sheet = self.below(place, delimiter, Vec::new());
+        sheet.read_row()?;
+        sheet.header = sheet.row.iter().map(|name| name.trim().into()).collect();
+        Ok(sheet)
+    }
+
+    /// The table that starts below so many rows, with these names for its columns.
+    pub fn below(self, rows: usize, delimiter: u8, header: Vec<String>) -> Sheet {
+        let text: Box<dyn Read> = Box::new(Cursor::new(self.bytes).chain(self.rest));
+        let mut reader = reader(delimiter, text);
+        reader.byte_records().take(rows).for_each(drop);
+        Sheet {
+            path: self.path,
+            row_start: reader.position().clone(),
+            reader,
+            header,
+            delimiter,
+            row: StringRecord::new(),
+        }
+    }
+
+    /// An error in the file as a whole.
+    pub fn error(&self, problem: impl fmt::Display) -> Error {
+        Error::input(format_args!("{}:1: {problem}", self.path.display()))
+    }
+}
 
 /// A table that is read a row at a time. Rows above the header and empty rows are skipped.
 pub struct Sheet {
@@ -30,42 +106,13 @@ pub struct Sheet {
 impl Sheet {
     /// Opens the table whose header is the first row that has the column `key` and another.
     pub fn open(path: &Path, key: &str) -> Result<Self, Error> {
-        let unreadable = |cause| Error::reading(path, cause);
-        let mut text = open_text(path).map_err(unreadable)?;
-        let mut head = Vec::new();
-        let mut start = text.by_ref().take(HEAD_BYTES);
-        start.read_to_end(&mut head).map_err(unreadable)?;
-
-        let header_at = |delimiter| {
-            let mut rows = reader(delimiter, &head[..]).into_byte_records().flatten();
-            Some((rows.position(|row| is_header(&row, key))?, delimiter))
+        let top = Top::of(path)?;
+        let Some((place, delimiter)) = top.header_with(key) else {
+            let problem = format!("no header row has a `{key}` column and at least one other");
+            let help = "save it as CSV, with the column names above the rows";
+            return Err(top.error(problem).help(help));
         };
-        let Some((rows_above, delimiter)) = b",;\t".iter().copied().filter_map(header_at).min()
-        else {
-            let problem = match head.trim_ascii() {
-                [] => "the file is empty".to_owned(),
-                _ => format!("no header row has a `{key}` column and at least one other"),
-            };
-            return Err(
-                Error::input(format_args!("{}:1: {problem}", path.display()))
-                    .help("save it as CSV, with the column names above the rows"),
-            );
-        };
-
-        let text: Box<dyn Read> = Box::new(Cursor::new(head).chain(text));
-        let mut reader = reader(delimiter, text);
-        reader.byte_records().take(rows_above).for_each(drop);
-        let mut sheet = Self {
-            path: path.to_owned(),
-            reader,
-            header: Vec::new(),
-            delimiter,
-            row: StringRecord::new(),
-            row_start: csv::Position::new(),
-        };
-        sheet.read_row()?;
-        sheet.header = sheet.row.iter().map(|name| name.trim().into()).collect();
-        Ok(sheet)
+        top.with_header(place, delimiter)
     }
 
     /// The place of the column with this name, in either letter case.
@@ -102,8 +149,12 @@ impl Sheet {
 
     /// An error in the current row.
     pub fn error(&self, problem: impl fmt::Display) -> Error {
-        let (path, line) = (self.path.display(), self.line());
-        Error::input(format_args!("{path}:{line}: {problem}"))
+        Error::input(format_args!("{}: {problem}", self.place()))
+    }
+
+    /// The file and the line of the current row.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.path.display(), self.line())
     }
 
     fn read_row(&mut self) -> Result<bool, Error> {
@@ -144,12 +195,6 @@ fn reader<R: Read>(delimiter: u8, text: R) -> csv::Reader<R> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text)
-}
-
-fn is_header(row: &ByteRecord, key: &str) -> bool {
-    let names = || row.iter().map(<[u8]>::trim_ascii);
-    names().filter(|name| !name.is_empty()).count() > 1
-        && names().any(|name| name.eq_ignore_ascii_case(key.as_bytes()))
 }
 
 /// Writes rows as CSV in which a spreadsheet takes no cell for a formula.

@@ -32,7 +32,7 @@ pub mod starter;
 #[cfg(feature = "cli")]
 pub use soarlet_debugger as debug;
 pub use soarlet_model::{
-    Error, Scenario, Status, board, device, files, measure, scenario, text, trace,
+    Error, Scenario, Status, board, device, files, measure, output, scenario, text, trace,
 };
 pub use soarlet_suite::{self as suite, report};
 pub use soarlet_targets::{self as targets, bench, firmware, size};

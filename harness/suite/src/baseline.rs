@@ -1,105 +1,22 @@
 //! The baseline: the size and cycles that were last blessed, and the gate on growth past them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use soarlet_model::Error;
-use soarlet_model::TargetName;
-use soarlet_model::measure::{Measure, Profile, Summary};
+use soarlet_model::measure::Measure;
 use soarlet_model::sheet::{Sheet, from_cell, to_csv};
-use soarlet_model::text::{change, columns, grouped, percent};
-use soarlet_targets::size::{ByFunction, Size, changes};
+use soarlet_model::text::{change, grouped, percent, printable};
+use soarlet_model::{Error, TargetName};
+use soarlet_targets::size::ByFunction;
 
-/// A function is recorded if it has this percentage of a run's cycles. At the default tolerance,
-/// any one function that makes a run fail therefore has a figure.
-const NOTABLE_PERCENT: u64 = 2;
-const FUNCTIONS_NAMED: usize = 8;
+use crate::figures::Figures;
+use crate::results::Finding;
 
 /// The name under which the firmware's size is kept, which no scenario has.
-pub(super) const FIRMWARE: &str = "";
+pub(crate) const FIRMWARE: &str = "";
 
-/// The figures of one run, or of one firmware.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Figures {
-    pub totals: BTreeMap<Measure, u64>,
-    /// Each function's share of [`Measure::Text`] or of [`Measure::MeanCycles`].
-    functions: BTreeMap<Measure, ByFunction>,
-}
-
-impl Figures {
-    pub fn of_firmware(size: &Size) -> Self {
-        Self {
-            totals: [(Measure::Text, size.text())].into(),
-            functions: [(Measure::Text, size.functions())].into(),
-        }
-    }
-
-    pub fn of_run(summary: &Summary, profile: Option<&Profile>) -> Self {
-        let figure = |measure| Some((measure, summary.figure(measure)?));
-        let notable = profile.map(|profile| {
-            let functions = profile.functions().into_iter();
-            let functions = functions
-                .filter(|(_, (own, _))| own * 100 >= profile.cycles * NOTABLE_PERCENT)
-                .map(|(name, (own, _))| (name.to_owned(), own / summary.decisions.max(1)));
-            (Measure::MeanCycles, functions.collect())
-        });
-        Self {
-            totals: Measure::ALL.into_iter().filter_map(figure).collect(),
-            functions: notable.into_iter().collect(),
-        }
-    }
-
-    /// The functions that hold most of a measure.
-    pub fn largest(&self, measure: Measure) -> String {
-        let (none, (measure, functions)) = (ByFunction::new(), self.shares(measure));
-        let largest = changes(&none, functions.unwrap_or(&none));
-        let rows = largest.iter().take(FUNCTIONS_NAMED);
-        let rows = rows.map(|&(name, _, figure)| [grouped(figure), name.to_owned()]);
-        match largest.is_empty() {
-            true => String::new(),
-            false => columns([&format!(">{}", measure.as_str()), "function"], rows),
-        }
-    }
-
-    /// The figures by function that bear on a measure, and their own measure.
-    fn shares(&self, measure: Measure) -> (Measure, Option<&ByFunction>) {
-        let measure = match measure {
-            Measure::WorstCycles => Measure::MeanCycles,
-            other => other,
-        };
-        (measure, self.functions.get(&measure))
-    }
-
-    /// The functions whose share of a measure has grown since `before`.
-    fn grown_functions(&self, before: &Self, measure: Measure) -> String {
-        let ((measure, Some(now)), (_, Some(then))) =
-            (self.shares(measure), before.shares(measure))
-        else {
-            return String::new();
-        };
-        let unrecorded = match (measure, before.totals.get(&measure)) {
-            (Measure::MeanCycles, Some(total)) => total * NOTABLE_PERCENT / 100,
-            _ => 0,
-        };
-        let bound = |name: &String| (name.clone(), *then.get(name).unwrap_or(&unrecorded));
-        let bounds = now.keys().map(bound).collect();
-        let mut grown = changes(&bounds, now);
-        grown.retain(|(_, was, is)| is > was);
-        let rows = grown.iter().take(FUNCTIONS_NAMED).map(|&(name, was, is)| {
-            let (more, less) = match then.contains_key(name) || unrecorded == 0 {
-                true => ("", ""),
-                false => ("over ", "under "),
-            };
-            let growth = format!("{more}{}", change(was, is));
-            let was = format!("{less}{}", grouped(was));
-            [growth, was, grouped(is), name.to_owned()]
-        });
-        match grown.is_empty() {
-            true => String::new(),
-            false => columns([">growth", ">before", ">now", "function"], rows),
-        }
-    }
-}
+/// Those of a suite, by path.
+pub(crate) type Baselines = BTreeMap<PathBuf, Baseline>;
 
 /// The contents of a `baseline.csv`.
 #[derive(Clone, Debug, Default)]
@@ -109,46 +26,85 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub(super) fn empty(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            figures: BTreeMap::new(),
+    /// Reads a baseline file, which has no rows if it is not there.
+    pub(crate) fn read_if_there(path: &Path) -> Result<Self, Error> {
+        match path.symlink_metadata() {
+            Ok(_) => Self::read(path),
+            Err(_) => Ok(Self {
+                path: path.to_owned(),
+                ..Self::default()
+            }),
         }
     }
 
-    /// Reads a baseline file.
+    /// Reads a baseline file, and refuses a row that lacks a figure or contradicts another.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let mut sheet = Sheet::open(path, "target")?;
         let keys = ["target", "scenario", "function"].map(|name| sheet.column(name));
         let keys = keys.into_iter().collect::<Result<Vec<_>, _>>()?;
         let measures = Measure::ALL.map(|measure| Ok((measure, sheet.column(measure.as_str())?)));
         let measures = measures.into_iter().collect::<Result<Vec<_>, Error>>()?;
-        let mut baseline = Self::empty(path);
+        let mut baseline = Self {
+            path: path.to_owned(),
+            ..Self::default()
+        };
         while sheet.advance()? {
-            let damaged = |problem| {
+            let names = [0, 1, 2].map(|n| from_cell(sheet.cell(keys[n]).trim()));
+            let cells = measures
+                .iter()
+                .map(|&(measure, column)| (measure, sheet.cell(column).trim()));
+            baseline.add_row(names, cells).map_err(|problem| {
                 let help = "correct it, or delete the file and run `soarlet test --bless`";
-                sheet.error(problem).help(help)
-            };
-            let [target, scenario, function] = [0, 1, 2].map(|n| from_cell(sheet.cell(keys[n])));
-            let key = (target.parse().map_err(damaged)?, scenario.to_owned());
-            let figures = baseline.figures.entry(key).or_default();
-            for &(measure, column) in &measures {
-                let cell = sheet.cell(column).trim();
-                match (cell.parse::<u32>().map(u64::from), function) {
-                    _ if cell.is_empty() => None,
-                    (Err(_), _) => return Err(damaged(format!("`{cell}` is not a whole number"))),
-                    (Ok(figure), "") => figures.totals.insert(measure, figure),
-                    (Ok(figure), name) => {
-                        let functions = figures.functions.entry(measure).or_default();
-                        functions.insert(name.to_owned(), figure)
-                    }
-                };
-            }
+                sheet.error(printable(&problem)).help(help)
+            })?;
         }
         Ok(baseline)
     }
 
-    pub(super) fn to_csv(&self) -> String {
+    fn add_row<'a>(
+        &mut self,
+        [target, scenario, function]: [&str; 3],
+        cells: impl Iterator<Item = (Measure, &'a str)>,
+    ) -> Result<(), String> {
+        let target: TargetName = target.parse()?;
+        target
+            .emulates()
+            .ok_or(format!("{target} has no baseline"))?;
+        let figures = self
+            .figures
+            .entry((target, scenario.to_owned()))
+            .or_default();
+        for (measure, cell) in cells {
+            let name = measure.as_str();
+            match (is_kept(measure, scenario, function), cell.is_empty()) {
+                (true, true) => return Err(format!("this row has no `{name}`")),
+                (false, false) => {
+                    return Err(format!(
+                        "`{cell}` is under `{name}`, which such a row does not have"
+                    ));
+                }
+                (false, true) => continue,
+                (true, false) => {}
+            }
+            let figure = cell
+                .parse()
+                .or(Err(format!("`{cell}` is not a whole number")))?;
+            let earlier = match function {
+                "" => figures.totals.insert(measure, figure),
+                _ => figures
+                    .functions
+                    .entry(measure)
+                    .or_default()
+                    .insert(function.to_owned(), figure),
+            };
+            if let Some(earlier) = earlier.filter(|&earlier| earlier != figure) {
+                return Err(format!("an earlier row gives this `{name}` as {earlier}"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn to_csv(&self) -> String {
         let mut rows = Vec::new();
         for ((target, scenario), figures) in &self.figures {
             let mut push = |function: &str, figures: &BTreeMap<Measure, u64>| {
@@ -180,41 +136,117 @@ impl Baseline {
         })
     }
 
-    pub(super) fn get(&self, target: TargetName, scenario: &str) -> Option<&Figures> {
-        self.figures.get(&(target, scenario.to_owned()))
+    fn get(&self, target: TargetName, scenario: &str) -> Option<&Figures> {
+        self.figures.get(&(target, scenario.trim().to_owned()))
     }
 
-    pub(super) fn set(&mut self, target: TargetName, scenario: &str, figures: Figures) {
-        self.figures.insert((target, scenario.to_owned()), figures);
+    /// Gives a run new figures, or none.
+    pub(crate) fn set(&mut self, target: TargetName, scenario: &str, figures: Option<Figures>) {
+        let key = (target, scenario.trim().to_owned());
+        match figures {
+            Some(figures) => self.figures.insert(key, figures),
+            None => self.figures.remove(&key),
+        };
+    }
+
+    /// The scenarios that it has rows of.
+    pub(crate) fn scenarios(&self) -> impl Iterator<Item = &str> {
+        let names = self.figures.keys().map(|(_, scenario)| &**scenario);
+        names.filter(|&name| name != FIRMWARE)
     }
 
     /// Keeps only the scenarios for which `keep` holds.
-    pub(super) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         self.figures
             .retain(|(_, scenario), _| scenario == FIRMWARE || keep(scenario));
     }
 
-    /// A message for each measure that has grown by more than `tolerance` percent.
-    pub(super) fn growth(&self, before: &Figures, now: &Figures, tolerance: f64) -> Vec<String> {
-        let mut messages = Vec::new();
-        for (&measure, &was) in &before.totals {
-            let Some(&is) = now.totals.get(&measure) else {
-                continue;
-            };
-            if is.saturating_sub(was) as f64 * 100.0 > was as f64 * tolerance {
-                messages.push(format!(
-                    "{} grew by {} from {} to {} {}, past the {tolerance}% allowed over {}\n{}",
-                    measure.as_str(),
-                    percent(is - was, was),
-                    grouped(was),
-                    grouped(is),
-                    measure.unit(),
-                    self.path.display(),
-                    now.grown_functions(before, measure),
-                ));
-            }
+    /// Whether it has any row of a target.
+    pub(crate) fn gates(&self, target: TargetName) -> bool {
+        let mut later = self.figures.range((target, String::new())..);
+        later.next().is_some_and(|((found, _), _)| *found == target)
+    }
+
+    /// Holds each figure of a run, or of the [`FIRMWARE`], to `tolerance` percent over its own.
+    pub(crate) fn hold(
+        &self,
+        target: TargetName,
+        scenario: &str,
+        now: &Figures,
+        tolerance: f64,
+    ) -> Vec<Finding> {
+        let (path, bless) = (self.path.display(), "`soarlet test --bless` records them");
+        if !self.gates(target) {
+            let reason = format!(
+                "size and cycles are not gated, as {path} has no figures for {target}; {bless}"
+            );
+            return vec![Finding::Waived(reason)];
         }
-        messages
+        let Some(before) = self
+            .get(target, scenario)
+            .filter(|it| !it.totals.is_empty())
+        else {
+            return vec![Finding::NotChecked(format!(
+                "{path} has figures for {target}, but not these; {bless}"
+            ))];
+        };
+        let findings = before.totals.iter().map(|(&measure, &was)| {
+            now.judge(measure, |is| {
+                (is.saturating_sub(was) as f64 * 100.0 > was as f64 * tolerance).then(|| {
+                    format!(
+                        "{} grew by {} from {} to {} {}, past the {tolerance}% allowed over {path}\n{}",
+                        measure.as_str(),
+                        percent(is - was, was),
+                        grouped(was),
+                        grouped(is),
+                        measure.unit(),
+                        now.grown_functions(before, measure),
+                    )
+                })
+            })
+        });
+        findings.collect()
+    }
+
+    /// A line for each run whose totals are not those of `earlier`.
+    pub(crate) fn moves_since(&self, earlier: &Self) -> Vec<String> {
+        let keys = BTreeSet::from_iter(self.figures.keys().chain(earlier.figures.keys()));
+        let lines = keys.into_iter().filter_map(|key @ (target, scenario)| {
+            let [before, now] = [earlier, self].map(|it| it.figures.get(key).map(|it| &it.totals));
+            let moves = now.into_iter().flatten().filter_map(|(measure, &is)| {
+                let (name, now) = (measure.as_str(), grouped(is));
+                match before.and_then(|before| before.get(measure).copied()) {
+                    Some(was) if was == is => None,
+                    Some(was) => {
+                        let (step, share) = (change(was, is), percent(was.abs_diff(is), was));
+                        Some(format!(
+                            "{name} {} to {now} ({step}, {share})",
+                            grouped(was)
+                        ))
+                    }
+                    None => Some(format!("{name} {now} (new)")),
+                }
+            });
+            let moves = now.map_or("rows removed".to_owned(), |_| {
+                Vec::from_iter(moves).join(", ")
+            });
+            let name = if scenario == FIRMWARE {
+                "the firmware"
+            } else {
+                scenario
+            };
+            (!moves.is_empty()).then(|| format!("{} on {target}: {moves}", printable(name)))
+        });
+        lines.collect()
+    }
+}
+
+/// Whether the row of a scenario and a function has a figure for a measure. Either may be empty.
+pub(crate) fn is_kept(measure: Measure, scenario: &str, function: &str) -> bool {
+    match (scenario, function) {
+        (FIRMWARE, _) => measure == Measure::Text,
+        (_, "") => measure != Measure::Text,
+        _ => measure == Measure::MeanCycles,
     }
 }
 

@@ -24,24 +24,29 @@ pub struct Located {
     pub name: String,
     /// Its path below `scenarios/` without the extension, which the baseline knows it by.
     pub(super) key: String,
-    traces: PathBuf,
-    under_scenarios: bool,
+    pub(crate) traces: PathBuf,
+    /// The full path of the folder that keys start from.
+    pub(crate) root: PathBuf,
+    /// The full path of the folder that it was found in, if all that is there was asked for.
+    pub(crate) searched: Option<PathBuf>,
 }
 
 impl Located {
-    fn new(path: &Path, full_path: &Path) -> Self {
+    fn new(path: &Path, full_path: &Path, searched: Option<PathBuf>) -> Self {
         let folder = full_path.parent().unwrap_or(full_path);
         let is_scenarios = |folder: &&Path| folder.file_name() == Some(OsStr::new(SCENARIOS));
         let scenarios = folder.ancestors().find(is_scenarios);
         let home = scenarios.and_then(Path::parent).unwrap_or(folder);
-        let below = full_path.strip_prefix(scenarios.unwrap_or(folder));
+        let root = scenarios.unwrap_or(folder);
+        let below = full_path.strip_prefix(root);
         let key = slashed(&below.unwrap_or(full_path).with_extension(""));
         Self {
             path: path.to_owned(),
             name: key.clone(),
             key,
             traces: shortened(&home.join(TRACES)),
-            under_scenarios: scenarios.is_some(),
+            root: root.to_owned(),
+            searched,
         }
     }
 
@@ -49,15 +54,18 @@ impl Located {
         self.traces.join(BASELINE)
     }
 
-    /// Whether the scenario that shares this one's baseline under `key` is still there.
-    pub(super) fn has_sibling(&self, key: &str) -> bool {
-        let levels = self.key.split('/').count();
-        let Ok(path) = self.path.canonicalize() else {
-            return true;
-        };
-        let root = path.ancestors().nth(levels).unwrap_or(&path);
-        let exists = |extension| root.join(format!("{key}.{extension}")).exists();
-        exists("toml") || exists("TOML")
+    pub(crate) fn is_under_scenarios(&self) -> bool {
+        self.root.ends_with(SCENARIOS)
+    }
+
+    /// Whether a scenario that shares this one's traces and baseline is there under `key`.
+    pub(crate) fn has_sibling(&self, key: &str) -> bool {
+        let home = self.traces.parent().unwrap_or(&self.traces);
+        let folders = [home.join(SCENARIOS), home.to_owned()];
+        let names = ["toml", "TOML"].map(|extension| format!("{key}.{extension}"));
+        folders
+            .iter()
+            .any(|folder| names.iter().any(|name| folder.join(name).exists()))
     }
 
     /// Where its expected trace may be, with the place for a new one first.
@@ -66,7 +74,7 @@ impl Located {
             self.path.with_extension("csv"),
             self.traces.join(format!("{}.csv", self.key)),
         ];
-        if self.under_scenarios {
+        if self.is_under_scenarios() {
             places.reverse();
         }
         let log = sensor_log.and_then(|path| path.canonicalize().ok());
@@ -76,26 +84,32 @@ impl Located {
     }
 }
 
-fn slashed(path: &Path) -> String {
+pub(crate) fn slashed(path: &Path) -> String {
     Vec::from_iter(path.iter().map(OsStr::to_string_lossy)).join("/")
 }
 
 /// A full path from the current folder, if it lies below that.
-fn shortened(path: &Path) -> PathBuf {
+pub(crate) fn shortened(path: &Path) -> PathBuf {
     let here = Path::new(".").canonicalize().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).to_owned()
 }
 
+pub(crate) fn is_visible(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 /// The scenario files at or below `paths` whose names hold any of `filters`, each once, in order.
-/// Finding none is an error.
+/// Finding none is an error, and so is a path or a filter that finds none.
 pub fn find(paths: &[PathBuf], filters: &[String]) -> Result<Vec<Located>, Error> {
-    let is_visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for root in paths {
+        let searched = root
+            .canonicalize()
+            .ok()
+            .filter(|it| it.is_dir() && filters.is_empty());
         let by_stem = |entry: &DirEntry| (entry.path().with_extension(""), entry.path().to_owned());
         let walk = WalkDir::new(root).follow_links(true).sort_by_key(by_stem);
+        let mut is_barren = true;
         for entry in walk.into_iter().filter_entry(is_visible) {
             let entry = entry.map_err(|cause| match (cause.path(), cause.io_error()) {
                 (Some(path), Some(cause)) => Error::reading(path, cause),
@@ -105,12 +119,18 @@ pub fn find(paths: &[PathBuf], filters: &[String]) -> Result<Vec<Located>, Error
             let is_scenario = has_extension(path, "toml")
                 && !MANIFESTS.iter().any(|name| entry.file_name() == *name);
             if entry.file_type().is_file() && (is_scenario || entry.depth() == 0) {
+                is_barren = false;
                 let full_path = path.canonicalize();
                 let full_path = full_path.map_err(|cause| Error::reading(path, cause))?;
                 if seen.insert(full_path.clone()) {
-                    found.push(Located::new(path, &full_path));
+                    found.push(Located::new(path, &full_path, searched.clone()));
                 }
             }
+        }
+        if is_barren {
+            let problem = format!("there is no scenario in {}", root.display());
+            return Err(Error::input(problem)
+                .help("a scenario is a .toml file; `soarlet new DIR` writes one"));
         }
     }
     // Keys are unique only among scenarios that share a folder of traces.
@@ -120,18 +140,12 @@ pub fn find(paths: &[PathBuf], filters: &[String]) -> Result<Vec<Located>, Error
         }
     }
     let places = Vec::from_iter(paths.iter().map(|path| path.display().to_string())).join(", ");
-    if found.is_empty() {
-        return Err(
-            Error::input(format_args!("there is no scenario in {places}"))
-                .help("a scenario is a .toml file; `soarlet new DIR` writes one"),
-        );
-    }
-    found.retain(|one| filters.is_empty() || filters.iter().any(|part| one.name.contains(part)));
-    if found.is_empty() {
-        let filters = filters.join("` or `");
-        let problem = format!("no scenario in {places} has `{filters}` in its name");
+    let is_unmatched = |part: &&String| !found.iter().any(|one| one.name.contains(*part));
+    if let Some(filter) = filters.iter().find(is_unmatched) {
+        let problem = format!("no scenario in {places} has `{filter}` in its name");
         return Err(Error::input(problem));
     }
+    found.retain(|one| filters.is_empty() || filters.iter().any(|part| one.name.contains(part)));
     Ok(found)
 }
 
@@ -155,6 +169,10 @@ impl Shard {
     pub(super) fn of(self, scenarios: &[Located]) -> Vec<&Located> {
         let share = scenarios.iter().skip(self.index).step_by(self.count);
         share.collect()
+    }
+
+    pub(super) fn is_whole(self) -> bool {
+        self.count == 1
     }
 
     pub(super) fn is_first(self) -> bool {

@@ -1,10 +1,13 @@
 //! What a suite found. The exit status and every report are made from this alone.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use soarlet_model::TargetName;
 use soarlet_model::measure::Summary;
-use soarlet_model::text::indented;
+use soarlet_model::text::{counted, first_few, indented, printable};
 use soarlet_model::trace::Difference;
 use soarlet_model::{Error, Status};
 use soarlet_targets::size::Size;
@@ -31,7 +34,7 @@ pub struct TargetFacts {
 }
 
 /// A row of the grid: a scenario, or a check on the suite as a whole.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Entry {
     /// What it is called.
     pub name: String,
@@ -41,6 +44,8 @@ pub struct Entry {
     pub warnings: Vec<String>,
     /// Where the robot went on each target that drove it, if the scenario has a world.
     pub journeys: Vec<(TargetName, Journey)>,
+    /// The files that it reads or is compared with.
+    pub files: Vec<PathBuf>,
 }
 
 /// One scenario on one target.
@@ -50,10 +55,56 @@ pub struct Case {
     pub target: TargetName,
     /// Why it was not run, if it was not.
     pub not_run: Option<String>,
+    /// How each gate that bears on it ended.
+    pub gates: Vec<(&'static str, Standing)>,
     /// What did not hold.
     pub problems: Vec<Problem>,
     /// What its decisions cost.
     pub summary: Summary,
+    /// How long it took to run, by the host's clock.
+    pub time: Duration,
+}
+
+/// How a gate ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It compared, and found nothing wrong.
+    Held,
+    /// It compared, and found a problem.
+    Failed,
+    /// It could not compare, for this reason.
+    NotChecked(String),
+}
+
+/// What a gate makes of one of the things that it compares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    /// It is as it should be.
+    Held,
+    /// It is not.
+    Failed(Problem),
+    /// There was nothing to compare, for this reason. That fails the run.
+    NotChecked(String),
+    /// The same, where the user chose so or the run has failed already.
+    Waived(String),
+}
+
+impl Finding {
+    /// That of something which holds unless there is this to say against it.
+    pub(crate) fn unless(failure: Option<String>) -> Self {
+        failure.map_or(Self::Held, |text| Self::Failed(Problem::Failure(text)))
+    }
+
+    /// What keeps a run from passing.
+    pub fn problem(self, gate: &str) -> Option<Problem> {
+        match self {
+            Self::Held | Self::Waived(_) => None,
+            Self::Failed(problem) => Some(problem),
+            Self::NotChecked(reason) => {
+                Some(Problem::Failure(format!("{gate} not checked: {reason}")))
+            }
+        }
+    }
 }
 
 /// Something that did not hold. It displays as a headline, and any details on further lines.
@@ -81,18 +132,12 @@ pub enum Verdict {
 }
 
 impl Results {
-    /// The results of a suite that could not start, so that reports say so too.
-    pub fn of_error(error: Error) -> Self {
-        let name = TargetName::Native;
+    /// The results of a suite that could not start on a target, so that reports say so too.
+    pub fn of_error(name: TargetName, error: Error) -> Self {
         let firmware = None;
         Self {
             targets: vec![TargetFacts { name, firmware }],
-            entries: vec![Entry {
-                name: "(suite)".to_owned(),
-                cases: vec![Case::with(name, [Problem::Error(error)])],
-                warnings: Vec::new(),
-                journeys: Vec::new(),
-            }],
+            entries: vec![Entry::of_suite(Case::of_error(name, error))],
             notes: Vec::new(),
         }
     }
@@ -120,17 +165,67 @@ impl Results {
             Status::Held => "PASSED",
             _ => "FAILED",
         };
-        format!("{outcome}: {}", Vec::from_iter(counts).join(", "))
+        let mut line = format!("{outcome}: {}", Vec::from_iter(counts).join(", "));
+        let mut unchecked = BTreeMap::<_, u64>::new();
+        for (gate, _) in self.cases().flat_map(Case::unchecked) {
+            *unchecked.entry(gate).or_default() += 1;
+        }
+        let unchecked = unchecked
+            .iter()
+            .map(|(gate, &runs)| format!("{gate} ({})", counted(runs, "run")));
+        line.extend(first_few(unchecked.collect()).map(|gates| format!("; not checked: {gates}")));
+        if let warnings @ 1.. = self.entries.iter().map(|it| it.warnings.len() as u64).sum() {
+            line += &format!("; {}", counted(warnings, "warning"));
+        }
+        line
+    }
+
+    /// A line for each reason why a gate was not checked in runs that passed, with those runs.
+    pub(crate) fn waivers(&self) -> Vec<String> {
+        let mut names = BTreeMap::<_, Vec<_>>::new();
+        for entry in &self.entries {
+            for case in entry
+                .cases
+                .iter()
+                .filter(|it| it.verdict() == Verdict::Passed)
+            {
+                for (gate, reason) in case.unchecked() {
+                    names
+                        .entry((gate, case.target, reason))
+                        .or_default()
+                        .push(printable(&entry.name));
+                }
+            }
+        }
+        let lines = names
+            .into_iter()
+            .filter_map(|((gate, target, reason), names)| {
+                Some(format!(
+                    "{gate} not checked for {} on {target}: {reason}",
+                    first_few(names)?
+                ))
+            });
+        lines.collect()
     }
 }
 
 impl Entry {
+    /// A check on the suite as a whole.
+    pub(crate) fn of_suite(case: Case) -> Self {
+        Self {
+            name: "(suite)".to_owned(),
+            cases: vec![case],
+            ..Self::default()
+        }
+    }
+
     /// Each different problem, with the targets that have it.
     pub(crate) fn problems(&self) -> Vec<(String, &Problem)> {
-        let mut problems = Vec::<(String, &Problem)>::new();
+        let (mut problems, mut places) = (Vec::<(String, &Problem)>::new(), HashMap::new());
         for case in &self.cases {
             for problem in &case.problems {
-                match problems.iter_mut().find(|(_, known)| *known == problem) {
+                let place = *places.entry(problem.to_string()).or_insert(problems.len());
+                match problems.get_mut(place) {
                     Some((targets, _)) => *targets += &format!(", {}", case.target),
                     None => problems.push((case.target.to_string(), problem)),
                 }
@@ -141,20 +236,57 @@ impl Entry {
 }
 
 impl Case {
-    pub(super) fn with(target: TargetName, problems: impl IntoIterator<Item = Problem>) -> Self {
+    /// One that no gate has looked at yet.
+    pub(crate) fn on(target: TargetName) -> Self {
         Self {
             target,
             not_run: None,
-            problems: problems.into_iter().collect(),
+            gates: Vec::new(),
+            problems: Vec::new(),
             summary: Summary::default(),
+            time: Duration::ZERO,
         }
     }
 
-    pub(super) fn not_run(target: TargetName, reason: &str) -> Self {
+    pub(crate) fn of_error(target: TargetName, error: Error) -> Self {
+        Self {
+            problems: vec![Problem::Error(error)],
+            ..Self::on(target)
+        }
+    }
+
+    pub(crate) fn not_run(target: TargetName, reason: &str) -> Self {
         Self {
             not_run: Some(reason.to_owned()),
-            ..Self::with(target, [])
+            ..Self::on(target)
         }
+    }
+
+    /// Takes in what a gate found. One that found nothing does not bear on this case.
+    pub(crate) fn hold_to(&mut self, gate: &'static str, findings: Vec<Finding>) {
+        let reason = findings.iter().find_map(|finding| match finding {
+            Finding::NotChecked(reason) | Finding::Waived(reason) => Some(reason.clone()),
+            Finding::Held | Finding::Failed(_) => None,
+        });
+        let standing = match reason {
+            Some(reason) => Standing::NotChecked(reason),
+            None if findings.is_empty() => return,
+            None if findings.iter().all(|it| *it == Finding::Held) => Standing::Held,
+            None => Standing::Failed,
+        };
+        self.gates.push((gate, standing));
+        self.problems
+            .extend(findings.into_iter().filter_map(|it| it.problem(gate)));
+    }
+
+    /// The gates that were not checked, and why.
+    pub(crate) fn unchecked(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.gates
+            .iter()
+            .filter_map(|(gate, standing)| match standing {
+                Standing::NotChecked(reason) => Some((*gate, &**reason)),
+                Standing::Held | Standing::Failed => None,
+            })
     }
 
     fn status(&self) -> Status {

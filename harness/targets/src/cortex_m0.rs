@@ -4,6 +4,7 @@ use soarlet_link::Link;
 use soarlet_m0::{Board, BootError, Observer};
 use soarlet_model::{Error, Scenario, TargetName};
 
+use crate::drive::replay;
 use crate::firmware::Firmware;
 use crate::recorder::{Flow, Recorder};
 use crate::run::{OnStep, Outcome, RunOptions, Target};
@@ -26,6 +27,9 @@ impl Target for CortexM0 {
         options: &RunOptions,
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
+        if scenario.trial.is_some() {
+            return replay(self, scenario, options, on_step);
+        }
         let firmware = &self.0;
         let watcher = Watcher(options.measure.then(|| Recorder::of(firmware)));
         let board = Board::boot(firmware.elf(), watcher).map_err(|error| match error {

@@ -7,10 +7,12 @@ use std::{panic, thread};
 
 use soarlet_link::{LOOKAHEAD, Link, Port, Wiring};
 use soarlet_model::measure::Metrics;
+use soarlet_model::output::{Outputs, kind};
 use soarlet_model::scenario::Recording;
 use soarlet_model::{Error, Scenario, Status, Step, TargetName};
 
 use crate::bench::{Download, power_flags};
+use crate::drive::replay;
 use crate::firmware::Firmware;
 use crate::rcx::Rcx;
 use crate::run::{OnStep, Outcome, RunOptions, Target};
@@ -137,7 +139,9 @@ impl Rig {
             twin.wire(flags)?;
         }
         if let Some(live) = &self.live {
-            twin.take_sensors(Recording::new(&live.recording, scenario)?);
+            let output =
+                Outputs::sparing(scenario.files()).open(&live.recording, &kind::RECORDING)?;
+            twin.take_sensors(Recording::new(output, scenario)?);
         }
         Ok(())
     }
@@ -160,6 +164,8 @@ impl Target for Serial {
     ) -> Result<Outcome, Error> {
         if self.rig.live.is_some() {
             self.run_on_brick(&scenario.without_inputs(), options, on_step)
+        } else if scenario.trial.is_some() {
+            replay(self, scenario, options, on_step)
         } else if options.measure {
             self.run_beside_emulator(scenario, options, on_step)
         } else {

@@ -57,6 +57,15 @@ impl Document {
         }
     }
 
+    /// A complete message about something on a line that is accepted.
+    pub fn warning(&self, line: usize, slip: impl Display) -> String {
+        format!("warning: {}:{line}: {slip}", self.path.display())
+    }
+
+    pub fn first_line(&self) -> &str {
+        self.text.lines().next().unwrap_or_default()
+    }
+
     pub fn line(&self, span: &Range<usize>) -> usize {
         self.line_starts.partition_point(|&at| at <= span.start)
     }

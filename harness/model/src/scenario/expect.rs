@@ -12,7 +12,7 @@ use crate::text::printable;
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
     pub at: u64,
-    line: usize,
+    pub line: usize,
     operator: Option<String>,
     /// Dotted paths, each with all of its values as the trace spells them, in order.
     output: Vec<(String, Vec<String>)>,
@@ -26,6 +26,12 @@ impl Expectation {
             operator,
             output: flatten(output),
         }
+    }
+
+    /// The paths that must have no value.
+    pub fn absent(&self) -> impl Iterator<Item = &str> {
+        let absent = self.output.iter().filter(|(_, values)| values.is_empty());
+        absent.map(|(path, _)| &**path)
     }
 }
 
@@ -88,6 +94,14 @@ impl<'a> Expectations<'a> {
             self.pending = later;
             self.check(next, step.rows);
         }
+    }
+
+    /// How many are for decisions after the last that the run was to make.
+    pub fn cut_off(&self) -> usize {
+        self.pending
+            .iter()
+            .filter(|it| it.at > self.scenario.decisions)
+            .count()
     }
 
     /// A message for each expectation that failed, or that the run did not reach.

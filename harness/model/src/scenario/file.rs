@@ -10,11 +10,13 @@ use toml::de::DeValue;
 use super::document::{Document, Item};
 use super::inputs::Entry;
 use super::log::SensorLog;
-use super::{Budget, Expectation, FLOAT_HELP, Scenario};
+use super::vocabulary::Vocabulary;
+use super::{Budget, Expectation, FLOAT_HELP, Scenario, slips};
 use crate::Error;
 use crate::TargetName;
 use crate::board::BOARDS;
 use crate::measure::Measure;
+use crate::output::kind::RECORDED;
 
 const KEYS: &[&str] = &[
     "agent",
@@ -25,7 +27,9 @@ const KEYS: &[&str] = &[
     "init",
     "complete",
     "targets",
+    "trace",
     "log",
+    "columns",
     "input",
     "expect",
     "budget",
@@ -60,34 +64,32 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
         floats: targets.as_deref() == Some(&[TargetName::Native]),
     };
     let log = fields.optional("log", |item| document.file(item))?;
+    let columns = fields.optional("columns", |item| match log {
+        Some(_) => fields.list("columns", |name| {
+            Ok(document.string(name)?.trim().to_owned())
+        }),
+        None => Err(document.error(
+            item.span(),
+            "there is no `log` whose columns these could be",
+        )),
+    })?;
+    let has_trace = fields.optional("trace", |item| document.boolean(item))?;
     let mut entries = fields.list("input", |item| reader.entry(item))?;
     entries.sort_by_key(|entry| entry.at);
     let mut expectations = fields.list("expect", |item| reader.expectation(item))?;
     expectations.sort_by_key(|expectation| expectation.at);
     let budgets = fields.optional("budget", |item| reader.budgets(item))?;
 
-    let mut scenario = Scenario::new(path, soarlet_lang::load(&agent)?, decisions);
+    let scenario = Scenario::new(path, soarlet_lang::load(&agent)?, decisions);
     let learning = scenario.program.settings.learning;
-    if let (Some(learn), Some(learning)) = (learn, learning)
-        && learn == (learning == Learning::Never)
-    {
-        scenario.warnings.push(format!(
-            "warning: {}: the agent's own `chunk` or `learn` command overrides `learn = {learn}`",
-            path.display()
-        ));
-    }
-    if let Some(log) = log {
-        let (log, warnings) = SensorLog::open(&log, &scenario.program, reader.floats)?;
-        scenario.log = Some(log);
-        scenario.warnings.extend(warnings);
-    }
-    Ok(Scenario {
+    let mut scenario = Scenario {
         options: Options {
             // As in Soar, where the agent's files are sourced after the scenario's setting.
             learn: learn.filter(|_| learning.is_none()),
             add_osk,
             seed: seed.map(|seed| seed as u32),
         },
+        has_trace: has_trace.unwrap_or(true),
         agent_path: agent,
         init: init.into_iter().collect(),
         complete: complete.unwrap_or(false),
@@ -97,7 +99,54 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
         expectations,
         budgets: budgets.unwrap_or_default(),
         ..scenario
-    })
+    };
+
+    let vocabulary = Vocabulary::of(&scenario.program);
+    let is_recording = document.first_line().ends_with(RECORDED);
+    let mut slips = slips::of(&scenario, &vocabulary, is_recording);
+    let mut slip = |key, text| {
+        slips.extend(
+            fields
+                .required(key)
+                .map(|it| (document.line(&it.span()), text)),
+        )
+    };
+    if let Some(learn) =
+        learn.filter(|&learn| learning.is_some_and(|it| learn == (it == Learning::Never)))
+    {
+        slip(
+            "learn",
+            format!("the agent's own `chunk` or `learn` command overrides `learn = {learn}`"),
+        );
+    }
+    if let Some(at) = scenario.init.last().filter(|&&at| at > decisions) {
+        slip(
+            "init",
+            format!("decision {at} is after the run's last ({decisions})"),
+        );
+    }
+    for board in scenario
+        .budgets
+        .keys()
+        .filter(|&&board| !scenario.is_for(board) && !scenario.is_for(TargetName::Serial))
+    {
+        slip(
+            "budget",
+            format!("the budget for {board} is never checked, as `targets` leaves that out"),
+        );
+    }
+    let mut warnings = Vec::from_iter(
+        slips
+            .iter()
+            .map(|(line, slip)| document.warning(*line, slip)),
+    );
+    if let Some(log) = log {
+        let log = SensorLog::open(&log, columns, &vocabulary, reader.floats, &mut warnings)?;
+        warnings.extend(log.slips(&vocabulary, decisions)?);
+        scenario.log = Some(log);
+    }
+    scenario.warnings.extend(warnings);
+    Ok(scenario)
 }
 
 fn target(document: &Document, item: &Item) -> Result<TargetName, Error> {

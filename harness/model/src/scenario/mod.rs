@@ -1,12 +1,12 @@
 //! Scenarios: an agent, its inputs, and what its run is held to.
 
-mod cell;
 mod document;
 mod expect;
 mod file;
 mod inputs;
 mod log;
 mod recording;
+mod slips;
 mod trial;
 mod vocabulary;
 mod world;
@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use soarlet_agent::{Agent, Configuration, Options};
-use soarlet_lang::Program;
+use soarlet_lang::{Learning, Program};
 
 use expect::Expectation;
 pub use expect::Expectations;
@@ -50,7 +50,11 @@ pub struct Scenario {
     pub complete: bool,
     /// What was accepted but may not do what its author meant, as complete messages.
     pub warnings: Vec<String>,
+    /// Whether it is to have an expected trace.
+    pub has_trace: bool,
     agent_path: PathBuf,
+    /// Whether the agent learns otherwise than a scenario file could make it.
+    overrules_agent: bool,
     /// The decisions before which the agent is re-initialized.
     init: BTreeSet<u64>,
     targets: Option<Vec<TargetName>>,
@@ -76,7 +80,9 @@ impl Scenario {
             program,
             decisions,
             options: Options::default(),
+            has_trace: true,
             agent_path: path.to_owned(),
+            overrules_agent: false,
             init: BTreeSet::new(),
             complete: false,
             targets: None,
@@ -148,19 +154,29 @@ impl Scenario {
         })
     }
 
-    /// Whether `path` is the scenario's own file, its sensor log or a file of its rules.
-    pub fn reads(&self, path: &Path) -> bool {
-        let Ok(path) = path.canonicalize() else {
-            return false;
-        };
-        let rules = self.program.rules.iter();
-        let files = rules.filter_map(|rule| Some(Path::new(self.program.location(rule.span)?.0)));
-        let mut files = BTreeSet::from_iter(files);
-        files.extend([&*self.path, &self.agent_path]);
-        files.extend(self.log_path());
-        files
-            .iter()
-            .any(|file| file.canonicalize().is_ok_and(|file| file == path))
+    /// Its own file, its sensor log, and every file that its agent sources.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let sources = self.program.files().map(Path::new);
+        sources
+            .chain([&*self.path, &self.agent_path])
+            .chain(self.log_path())
+    }
+
+    /// Has the agent learn in every state, whatever its own commands say.
+    pub fn learn_always(&mut self) {
+        let settings = &mut self.program.settings;
+        self.overrules_agent =
+            settings.bottom_only || settings.learning.is_some_and(|it| it != Learning::Always);
+        (settings.learning, settings.bottom_only) = (None, false);
+        self.options.learn = Some(true);
+    }
+
+    /// The boards that it has a budget for, and is meant for.
+    pub fn budgeted_boards(&self) -> impl Iterator<Item = TargetName> {
+        self.budgets
+            .keys()
+            .copied()
+            .filter(|&board| self.is_for(board))
     }
 
     /// The limits of a run on a board.
@@ -170,7 +186,7 @@ impl Scenario {
 
     /// The file of its sensor log.
     pub fn log_path(&self) -> Option<&Path> {
-        self.log.as_ref().map(|log| &*log.path)
+        self.log.as_ref().map(SensorLog::path)
     }
 
     /// Whether it has an `[[expect]]` or a `[world.expect]`.

@@ -1,4 +1,4 @@
-//! A scenario file that grows as a run reads the brick's sensors.
+//! A scenario file that grows as a run reads a robot's sensors.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
@@ -7,65 +7,73 @@ use std::path::{Path, PathBuf};
 use toml_writer::ToTomlValue;
 
 use crate::device::SENSORS;
+use crate::output::Output;
+use crate::output::kind::RECORDED;
 use crate::{Error, Scenario};
 
-/// The file is a whole scenario after each decision, since Ctrl-C is how most live runs end.
+/// The file is a whole scenario after each save, since Ctrl-C is how most live runs end.
 pub struct Recording {
     path: PathBuf,
-    /// The agent and its settings.
-    head: String,
-    /// Made at the first decision, so that a brick that cannot be reached costs no earlier recording.
-    file: Option<File>,
+    /// Is committed by the first save, so that a brick that cannot be reached costs no earlier one.
+    output: Option<Output>,
+    /// What the file lacks so far.
+    unsaved: String,
     decisions: u64,
     previous: Option<[u16; 3]>,
 }
 
 impl Recording {
-    /// Prepares a file with the agent and the settings of `scenario`.
-    pub fn new(path: &Path, scenario: &Scenario) -> Result<Self, Error> {
+    /// Starts with the agent and the settings of `scenario`.
+    pub fn new(output: Output, scenario: &Scenario) -> Result<Self, Error> {
+        let path = output.path().to_owned();
+        if scenario.overrules_agent {
+            let problem = "a scenario cannot overrule the agent's `chunk` command, as --learn does";
+            return Err(Error::writing(&path, problem).help("change that command instead"));
+        }
         Ok(Self {
-            path: path.to_owned(),
-            head: head(scenario, path).map_err(|cause| Error::writing(path, cause))?,
-            file: None,
+            unsaved: head(scenario, &path).map_err(|cause| Error::writing(&path, cause))?,
+            path,
+            output: Some(output),
             decisions: 0,
             previous: None,
         })
     }
 
     /// Adds a decision that sees these readings, and tells whether any has changed.
-    pub fn add(&mut self, readings: [u16; 3]) -> Result<bool, Error> {
+    pub fn add(&mut self, readings: [u16; 3]) -> bool {
         self.decisions += 1;
         let previous = self.previous.replace(readings);
         let changed = (0..3).filter(|&port| previous.is_none_or(|old| old[port] != readings[port]));
         let set = changed.map(|port| format!("{} = {}", SENSORS[port], readings[port]));
-        let set = Vec::from_iter(set).join(", ");
-        self.write(&set)
-            .map_err(|cause| Error::writing(&self.path, cause))?;
-        Ok(!set.is_empty())
+        let (at, set) = (self.decisions, Vec::from_iter(set).join(", "));
+        if !set.is_empty() {
+            self.unsaved += &format!("\n[[input]]\nat = {at}\nset = {{ {set} }}\n");
+        }
+        !set.is_empty()
     }
 
-    fn write(&mut self, set: &str) -> io::Result<()> {
-        let at = self.decisions;
-        let file = match &mut self.file {
-            Some(file) => file,
-            None => {
-                let file = self.file.insert(File::create(&self.path)?);
-                file.write_all((first_line(at) + &self.head).as_bytes())?;
-                file
-            }
-        };
-        if !set.is_empty() {
-            file.seek(io::SeekFrom::End(0))?;
-            file.write_all(format!("\n[[input]]\nat = {at}\nset = {{ {set} }}\n").as_bytes())?;
+    /// Brings the file up to date.
+    pub fn save(&mut self) -> Result<(), Error> {
+        // The first line has one length, so that it can be written over.
+        let first_line = format!("decisions = {:<20} {RECORDED}\n", self.decisions);
+        let rest = std::mem::take(&mut self.unsaved);
+        match self.output.take() {
+            Some(output) => output.save(first_line + &rest),
+            None => extend(&self.path, &first_line, &rest)
+                .map_err(|cause| Error::writing(&self.path, cause)),
         }
-        file.rewind()?;
-        file.write_all(first_line(at).as_bytes())
     }
 }
 
-/// It has one length, so that it can be written over.
-fn first_line(decisions: u64) -> String {
-    format!("decisions = {decisions:<20} # recorded from a robot's sensors\n")
+/// Adds entries, all or none, and only then counts their decisions.
+fn extend(path: &Path, first_line: &str, entries: &str) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    let length = file.seek(io::SeekFrom::End(0))?;
+    if let Err(cause) = file.write_all(entries.as_bytes()) {
+        return file.set_len(length).and(Err(cause));
+    }
+    file.rewind()?;
+    file.write_all(first_line.as_bytes())
 }
 
 fn head(scenario: &Scenario, path: &Path) -> io::Result<String> {

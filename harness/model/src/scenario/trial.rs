@@ -7,6 +7,7 @@ use std::time::Duration;
 use soarlet_world::{Figure, Journey, World};
 
 use super::{Recording, Scenario};
+use crate::output::Output;
 use crate::text::printable;
 use crate::{Error, TargetName};
 
@@ -78,10 +79,12 @@ impl Drive {
     }
 
     /// Writes the replay as a scenario file.
-    pub fn record(&self, path: &Path) -> Result<(), Error> {
-        let mut recording = Recording::new(path, &self.replay)?;
-        let mut readings = self.replay.readings.iter();
-        readings.try_for_each(|&readings| recording.add(readings).map(drop))
+    pub fn record(&self, output: Output) -> Result<(), Error> {
+        let mut recording = Recording::new(output, &self.replay)?;
+        for &readings in &self.replay.readings {
+            recording.add(readings);
+        }
+        recording.save()
     }
 }
 

@@ -75,6 +75,11 @@ impl Program {
         self.sources.location(span)
     }
 
+    /// The names of the files that were read, whether or not a rule came of them.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.sources.names()
+    }
+
     /// What is written at `span`, unless it is the default span.
     pub fn text(&self, span: Span) -> Option<&str> {
         self.sources.text(span)

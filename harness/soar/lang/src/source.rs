@@ -74,6 +74,10 @@ impl Sources {
         Some((file, file.line_starts.partition_point(|&s| s <= span.start)))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| &*file.name)
+    }
+
     pub fn location(&self, span: Span) -> Option<(&str, usize)> {
         self.line(span).map(|(file, line)| (&*file.name, line))
     }

@@ -58,7 +58,7 @@ fn endless_nesting_is_refused(#[case] value: String) {
 #[case("size --target native", "no firmware")]
 #[case("run echo.toml --target rcx --heap 60000", "bytes of heap")]
 #[case("run echo.toml --metrics echo.toml/metrics.csv", "cannot write")]
-#[case("run echo.toml --chunks echo.soar", "the scenario reads it")]
+#[case("run echo.toml --chunks echo.soar", "this command reads it")]
 fn a_missing_file_or_a_bad_option(#[case] command: &str, #[case] cause: &str) {
     let project = Project::echo("");
     let ran = project.soarlet(command).exits(2).says(cause);
@@ -104,7 +104,7 @@ fn what_only_the_host_can_run(#[case] lines: &str, #[case] rules: &str, #[case] 
     project.replace(
         "echo.toml",
         "decisions",
-        "targets = [\"native\"]\ndecisions",
+        "targets = [\"native\"]\ntrace = false\ndecisions",
     );
     project.soarlet("check echo.toml").exits(0);
     project.soarlet("test .").exits(0).prints("not run");

@@ -149,7 +149,7 @@ fn a_brick_that_is_ended_removes_its_link() {
 #[case(
     "run echo.toml --port absent --record echo.toml",
     2,
-    "the scenario reads it"
+    "this command reads it"
 )]
 #[case("run echo.toml --port absent --record log.csv", 2, "ends in .toml")]
 #[case("flash --port absent locked.srec", 2, "Do you byte")]

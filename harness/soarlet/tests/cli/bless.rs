@@ -19,9 +19,21 @@ fn bless_restores_a_trace_and_then_has_nothing_to_do() {
 }
 
 #[test]
+fn bless_shows_how_a_trace_has_changed() {
+    let project = Project::starter();
+    project.replace(TRACE, "5,select,1,wait", "5,select,1,rest");
+    project.soarlet("test --bless --target native").exits(0).prints(
+        "wrote traces/bumper.csv, which changed from decision 5: `5,select,1,rest,` is now `5,select,1,wait,`",
+    );
+}
+
+#[test]
 fn outside_a_scenarios_folder_the_trace_goes_beside_the_scenario() {
     let project = Project::echo("");
-    project.soarlet("test .").exits(0).says("no expected trace");
+    project
+        .soarlet("test .")
+        .exits(1)
+        .prints("there is no ./echo.csv");
     project.soarlet("test echo.toml --bless").exits(0);
     let ran = project.soarlet("run echo.toml");
     assert_eq!(project.read("echo.csv"), ran.stdout);
@@ -71,7 +83,9 @@ fn a_slower_agent_fails_until_it_is_tolerated_or_blessed() {
     let ran = project.soarlet("test").exits(1);
     ran.prints("mean_cycles grew by").prints("soarlet_kernel::");
     project.soarlet("test --tolerance 500").exits(0);
-    project.soarlet("test --bless").exits(0);
+    let ran = project.soarlet("test --bless").exits(0);
+    ran.prints("bumper on rcx: mean_cycles ")
+        .prints("%), heap ");
     project.soarlet("test --tolerance 0").exits(0);
 }
 

@@ -82,11 +82,11 @@ fn a_trace_beside_its_scenario_counts_too() {
 )]
 fn expectations(#[case] entry: &str, #[case] failure: Option<&str>) {
     let inputs = "input = [{ at = 1, set.sensor-1 = [1, 2] }, { at = 2, set.sensor-1 = 2 }]";
-    let project = Project::echo(&format!("{inputs}\n[[expect]]\n{entry}"));
+    let project = Project::echo(&format!("trace = false\n{inputs}\n[[expect]]\n{entry}"));
     let (run, test) = (project.soarlet("run echo.toml"), project.soarlet("test ."));
     if let Some(failure) = failure {
         run.exits(1).says(failure);
-        test.exits(1).prints("echo.toml:4:").prints(failure);
+        test.exits(1).prints("echo.toml:5:").prints(failure);
     } else {
         run.exits(0);
         test.exits(0);
@@ -95,7 +95,7 @@ fn expectations(#[case] entry: &str, #[case] failure: Option<&str>) {
 
 #[test]
 fn an_expectation_after_a_halt_fails() {
-    let project = Project::echo("[[expect]]\nat = 2\noperator = 'wait'");
+    let project = Project::echo("trace = false\n[[expect]]\nat = 2\noperator = 'wait'");
     project.write(
         "echo.soar",
         "sp {stop (state <s> ^superstate nil) --> (halt)}",
@@ -122,7 +122,10 @@ fn each_budget_holds_at_its_figure_and_fails_a_unit_below() {
         ];
         let test = |slack: u64| {
             let limits = figures.map(|(name, figure)| format!("{name} = {}\n", figure - slack));
-            let project = Project::echo(&format!("[budget.{target}]\n{}", limits.concat()));
+            let project = Project::echo(&format!(
+                "trace = false\n[budget.{target}]\n{}",
+                limits.concat()
+            ));
             let run = project.soarlet(&format!("run echo.toml --target {target}"));
             (run, project.soarlet("test ."))
         };

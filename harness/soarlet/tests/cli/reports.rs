@@ -37,13 +37,15 @@ fn every_report_agrees_with_the_status(
     #[case] counts: [usize; 3],
     #[case] headline: &str,
 ) {
-    let project = Project::echo(lines);
+    let project = Project::echo(&format!("trace = false\n{lines}"));
     let ran = project.soarlet(&format!("test . --target native,rcx {REPORTS}"));
     ran.exits(status).prints(headline);
 
     let junit = project.read("out/r.xml");
     let junit = parse(&junit);
-    assert_eq!(count(&junit, "testcase"), 2);
+    let cases = junit.descendants().filter(|it| it.has_tag_name("testcase"));
+    let times = cases.map(|it| it.attribute("time").unwrap().parse::<f64>());
+    assert_eq!(times.flatten().count(), 2);
     assert_eq!(
         ["failure", "error", "skipped"].map(|tag| count(&junit, tag)),
         counts
@@ -105,7 +107,7 @@ fn a_users_text_stays_text() {
     let baseline = project.read("traces/baseline.csv");
     assert!(baseline.contains("rcx,\"'=1+1<b>") && !baseline.contains(",\"="));
     let ran = project.soarlet("test --target rcx").exits(0);
-    assert!(!ran.stdout.contains("no baseline"));
+    assert!(!ran.stdout.contains("not checked"));
     project.soarlet("profile echo.toml").exits(0).prints(RULE);
 
     // A trace that differs, with a character that XML forbids, and an error that quotes the rule.

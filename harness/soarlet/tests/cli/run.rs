@@ -127,7 +127,9 @@ fn the_bricks_chunks_have_the_same_effect_in_soar() {
 #[case::not_learning(false, 6)]
 fn init_keeps_chunks(#[case] learn: bool, #[case] impasses_after: usize) {
     let project = Project::benchmarks();
-    let scenario = format!("agent = 'sorter.soar'\ndecisions = 39\nlearn = {learn}\ninit = [21]");
+    let scenario = format!(
+        "agent = 'sorter.soar'\ntrace = false\ndecisions = 39\nlearn = {learn}\ninit = [21]"
+    );
     project.write("again.toml", scenario);
     project.soarlet("test again.toml").exits(0);
     let trace = project.soarlet("run again.toml").exits(0).stdout;
@@ -142,7 +144,7 @@ fn the_seed_decides_indifferent_choices_alike_on_every_target() {
         --> (<s> ^operator <a> + = , <b> + =) (<a> ^name heads) (<b> ^name tails)}";
     project.write("toss.soar", rules);
     let traces = [1, 2].map(|seed| {
-        let scenario = format!("agent = 'toss.soar'\ndecisions = 40\nseed = {seed}");
+        let scenario = format!("agent = 'toss.soar'\ntrace = false\ndecisions = 40\nseed = {seed}");
         project.write("toss.toml", scenario);
         project.soarlet("test toss.toml").exits(0);
         project

@@ -39,6 +39,8 @@ fn utf_16(text: &str) -> Vec<u8> {
 #[case::formatted_numbers(LOG.replace("1,1778", "1.0,1.778E+03"))]
 #[case::spaced_thousands(LOG.replace("1778", "1\u{202f}778"))]
 #[case::other_columns("ball.color,time,sensor-1,decision\nred,9:05.5,1778,1\n,9:06,-12,3")]
+#[case::units(LOG.replacen('\n', "\n#,mV,name\n", 1))]
+#[case::no_decisions("time;Sensor 1;ball.color\ns;mV;\n0,1;1778;red\n0,2;1778;\n0,3;-12;")]
 fn a_log_gives_the_same_trace(#[case] log: impl AsRef<[u8]>) {
     let ran = with_log(log).soarlet("run echo.toml").exits(0);
     assert_eq!(ran.stdout, format!("{HEADER}{ROWS}"));
@@ -46,11 +48,12 @@ fn a_log_gives_the_same_trace(#[case] log: impl AsRef<[u8]>) {
 
 #[rstest]
 #[case::empty("", 1, "empty")]
-#[case::no_decisions("step,sensor-1\n1,5", 1, "`decision` column")]
+#[case::no_header("5\n6", 1, "`columns = ")]
 #[case::no_rows("decision,sensor-1\n", 1, "no rows")]
 #[case::no_inputs("decision,light\n1,5", 1, "no column names an input")]
 #[case::twice("decision,sensor-1,Sensor-1\n1,5,6", 1, "the same input")]
-#[case::units("decision,sensor-1\nn,lux\n1,5", 2, "`n` is not a decision number")]
+#[case::late_units("decision,sensor-1\n1,5\nn,lux", 3, "`n` is not a decision number")]
+#[case::first_reading_missing("sensor-1\nn/a\n5", 3, "below text")]
 #[case::from_zero("decision,sensor-1\n0,5", 2, "from 1")]
 #[case::unsorted("decision,sensor-1\r\n2,5\r\n\r\n1,6", 4, "sort the rows")]
 #[case::thousands("decision,sensor-1\r1,\"1,234\"", 2, "not a plain number")]
@@ -69,6 +72,40 @@ fn a_doubtful_log_is_refused(
     let ran = with_log(log).soarlet("run echo.toml").exits(2);
     let ran = ran.says(&format!("log.csv:{line}:")).says(cause);
     assert_eq!(ran.stdout, "");
+}
+
+#[rstest]
+#[case::one_column("sensor-1\n7\n8\n", "")]
+#[case::no_header("0.1,7\n0.2,8\n", "'', 'sensor-1'")]
+#[case::other_header("Run 7\nt\tA0\nms\tmV\n10\t7\n20\t8\n", "'', 'sensor-1'")]
+#[case::numbered("7;1\r\n8;2\r\n", "'sensor-1', 'decision'")]
+#[case::datalog("7\n8\n", "'sensor-1'")]
+#[case::datalog_and_progress("Fetching Datalog..\n7\n8\n", "'sensor-1'")]
+#[case::datalog_of_two("100\n7\n200\n8\n", "'', 'sensor-1'")]
+#[case::full_datalog("Timer 0: 1\nSensor 1: 7\nSensor 1: 8\n", "")]
+#[case::full_datalog_named("Variable 0: 7\nVariable 0: 8\n", "'sensor-1'")]
+fn a_robots_own_log_has_a_row_for_each_decision(#[case] log: &str, #[case] columns: &str) {
+    let project = with_log(log);
+    if !columns.is_empty() {
+        project.append("echo.toml", &format!("\ncolumns = [{columns}]"));
+    }
+    let trace = project.soarlet("run echo.toml").exits(0).stdout;
+    let outputs = Vec::from_iter(trace.lines().filter(|row| row.contains("output")));
+    assert_eq!(outputs, ["1,output,,sensor,7", "2,output,,sensor,8"]);
+}
+
+#[rstest]
+#[case::too_few("1,2\n", "the log has 2 columns")]
+#[case::too_many("1,2,3,4\n", "has no name")]
+#[case::spaces("12 345 678\n", "more than one reading")]
+fn columns_must_be_those_of_the_log(#[case] log: &str, #[case] cause: &str) {
+    let project = with_log(log);
+    project.append("echo.toml", "\ncolumns = ['', 'sensor-1', 'ball.color']");
+    project
+        .soarlet("run echo.toml")
+        .exits(2)
+        .says("log.csv:1:")
+        .says(cause);
 }
 
 #[test]

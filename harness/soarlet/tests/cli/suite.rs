@@ -5,7 +5,7 @@ use crate::support::Project;
 fn five() -> Project {
     let project = Project::echo("");
     for name in ["a/one", "a/two", "b/three", "b/four", "b/five"] {
-        let scenario = "agent = '../../echo.soar'\ndecisions = 1";
+        let scenario = "agent = '../../echo.soar'\ndecisions = 1\ntrace = false";
         project.write(&format!("scenarios/{name}.toml"), scenario);
     }
     project

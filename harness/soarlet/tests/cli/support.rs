@@ -50,10 +50,7 @@ impl Project {
     /// Copies of the benchmark scenarios, without their traces.
     pub fn benchmarks() -> Self {
         let project = Self::empty();
-        for file in fs::read_dir(checkout("scenarios/baseline")).unwrap() {
-            let file = file.unwrap();
-            fs::copy(file.path(), project.0.path().join(file.file_name())).unwrap();
-        }
+        project.copy(&checkout("scenarios/baseline"), "");
         project
     }
 
@@ -65,6 +62,23 @@ impl Project {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
+    }
+
+    /// Copies the files of a folder into one of the project's.
+    pub fn copy(&self, from: &Path, to: &str) {
+        for file in fs::read_dir(from).unwrap() {
+            let file = file.unwrap();
+            let name = Path::new(to).join(file.file_name());
+            self.write(name.to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+    }
+
+    pub fn append(&self, name: &str, text: &str) {
+        self.write(name, self.read(name) + text);
+    }
+
+    pub fn remove(&self, name: &str) {
+        fs::remove_file(self.path(name)).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

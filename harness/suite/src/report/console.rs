@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use soarlet_model::TargetName;
 use soarlet_model::text::{grouped, indented, printable};
 
-use super::{case_on, cycles, firmware_line, mark};
+use super::{case_on, cycles, mark, notes};
 use crate::results::{Entry, Problem, Results, TargetFacts};
 
 /// A grid of verdicts and cycles, then each failure, then the outcome.
@@ -31,8 +31,7 @@ pub fn console(results: &Results) -> impl Display {
             f.write_str(&problems(entry, false))?;
         }
         writeln!(f)?;
-        let firmware = results.targets.iter().filter_map(firmware_line);
-        for line in firmware.chain(results.notes.iter().cloned()) {
+        for line in notes(results) {
             writeln!(f, "{line}")?;
         }
         writeln!(f, "{}", results.headline())

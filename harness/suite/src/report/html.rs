@@ -1,135 +1,113 @@
-//! One self-contained page, with no script.
+//! One self-contained page, with no script. It is also well-formed XML.
 
-use std::fmt::{self, Display, Formatter};
-
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use soarlet_model::Status;
 use soarlet_model::measure::{Measure, milliseconds};
 use soarlet_model::text::grouped;
 use soarlet_targets::size::{Piece, Size};
 
-use super::markup::Escaped;
+use super::markup::document;
 use super::plot::plot;
-use super::{case_on, cycles, firmware_line, mark};
+use super::{case_on, cycles, mark, notes};
 use crate::results::{Case, Entry, Problem, Results, TargetFacts, Verdict};
 
+/// Elements that HTML gives no end tag, and XML must see closed.
+const META: &str = r#"<meta charset="utf-8"/><meta name="viewport" content="width=device-width, initial-scale=1"/>"#;
+
 /// The problems, the grid of scenarios by targets, plots of each run, and the firmware's size.
-pub fn html(results: &Results) -> impl Display {
-    fmt::from_fn(move |f| {
-        let headline = results.headline();
-        let class = match results.status() {
-            Status::Held => "good",
-            _ => "bad",
-        };
-        writeln!(
-            f,
-            r#"<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"/>
-<meta name="viewport" content="width=device-width, initial-scale=1"/>
-<title>soarlet {headline}</title>
-<style>{}</style></head>
-<body><h1>soarlet <span class="{class}">{headline}</span></h1>"#,
-            include_str!("page.css")
-        )?;
-        let firmware = results.targets.iter().filter_map(firmware_line);
-        for line in firmware.chain(results.notes.iter().cloned()) {
-            writeln!(f, "<p>{}</p>", Escaped(line))?;
-        }
-        problems(f, results)?;
-        grid(f, results)?;
-        writeln!(f, "<h2>Runs</h2>")?;
-        for (index, entry) in results.entries.iter().enumerate() {
-            runs(f, results, index, entry)?;
-        }
-        for target in &results.targets {
-            if let Some((size, _)) = &target.firmware {
-                writeln!(f, "<h2>Size on {}</h2>", target.name)?;
-                sizes(f, size)?;
+pub fn html(results: &Results) -> String {
+    let (headline, has_held) = (results.headline(), results.status() == Status::Held);
+    let warnings = Vec::from_iter(results.entries.iter().flat_map(|entry| &entry.warnings));
+    document(html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                (PreEscaped(META))
+                title { "soarlet " (headline) }
+                style { (PreEscaped(include_str!("page.css"))) }
             }
-        }
-        writeln!(f, "</body></html>")
-    })
-}
-
-fn problems(f: &mut Formatter, results: &Results) -> fmt::Result {
-    if results.status() != Status::Held {
-        writeln!(f, "<h2>Problems</h2>")?;
-    }
-    for (index, entry) in results.entries.iter().enumerate() {
-        for (place, (targets, problem)) in entry.problems().into_iter().enumerate() {
-            let name = Escaped(&entry.name);
-            writeln!(
-                f,
-                r#"<h3 id="problem-{index}-{place}">{name} on {targets}</h3>"#
-            )?;
-            let Problem::Trace(difference, inputs) = problem else {
-                writeln!(f, "<pre>{}</pre>", Escaped(problem))?;
-                continue;
-            };
-            let [left, right] = difference.names.each_ref().map(Escaped);
-            writeln!(f, "<p>{}</p>", Escaped(difference.headline()))?;
-            writeln!(
-                f,
-                r#"<table class="diff"><tr><th>{left}</th><th>{right}</th></tr>"#
-            )?;
-            for (differs, lines) in difference.pairs() {
-                let class = if differs { "differs" } else { "same" };
-                let [left, right] = lines.map(Escaped);
-                writeln!(
-                    f,
-                    r#"<tr class="{class}"><td>{left}</td><td>{right}</td></tr>"#
-                )?;
-            }
-            writeln!(f, "</table>")?;
-            if !inputs.is_empty() {
-                let inputs = Escaped(inputs.join("\n"));
-                writeln!(f, "<pre>inputs up to there:\n{inputs}</pre>")?;
-            }
-        }
-    }
-    Ok(())
-}
-
-fn grid(f: &mut Formatter, results: &Results) -> fmt::Result {
-    write!(
-        f,
-        r#"<h2>Scenarios</h2><table class="grid"><thead><tr><th>scenario</th>"#
-    )?;
-    for target in &results.targets {
-        write!(f, "<th>{}</th>", target.name)?;
-        if target.firmware.is_some() {
-            for name in ["mean cycles", "worst", "worst ms", "heap"] {
-                write!(f, r#"<th class="number">{name}</th>"#)?;
-            }
-        }
-    }
-    writeln!(f, "</tr></thead><tbody>")?;
-    for (index, entry) in results.entries.iter().enumerate() {
-        let name = Escaped(&entry.name);
-        write!(f, r##"<tr><td><a href="#runs-{index}">{name}</a></td>"##)?;
-        for target in &results.targets {
-            let case = case_on(entry, target.name);
-            let verdict = case.map(Case::verdict);
-            let text = verdict.map_or("", mark);
-            match verdict {
-                Some(Verdict::Passed) => write!(f, r#"<td class="good">{text}</td>"#),
-                Some(Verdict::NotRun) | None => write!(f, r#"<td class="idle">{text}</td>"#),
-                Some(Verdict::Failed | Verdict::Error) => write!(
-                    f,
-                    r##"<td class="bad"><a href="#problem-{index}-0">{text}</a></td>"##
-                ),
-            }?;
-            if let Some((_, hertz)) = target.firmware {
-                for figure in case
-                    .and_then(|case| figures(case, hertz))
-                    .unwrap_or_default()
-                {
-                    write!(f, r#"<td class="number">{figure}</td>"#)?;
+            body {
+                h1 { "soarlet " span class=(if has_held { "good" } else { "bad" }) { (headline) } }
+                @for line in notes(results) { p { (line) } }
+                @if !has_held { h2 { "Problems" } }
+                @for (index, entry) in results.entries.iter().enumerate() { (problems(index, entry)) }
+                @if !warnings.is_empty() { h2 { "Warnings" } }
+                @for warning in warnings { pre { (warning) } }
+                h2 { "Scenarios" }
+                (grid(results))
+                h2 { "Runs" }
+                @for (index, entry) in results.entries.iter().enumerate() { (runs(results, index, entry)) "\n" }
+                @for target in &results.targets {
+                    @if let Some((size, _)) = &target.firmware {
+                        h2 { "Size on " (target.name) }
+                        (sizes(size))
+                    }
                 }
             }
         }
-        writeln!(f, "</tr>")?;
+    })
+}
+
+fn problems(index: usize, entry: &Entry) -> Markup {
+    html! {
+        @for (place, (targets, problem)) in entry.problems().into_iter().enumerate() {
+            h3 id={ "problem-" (index) "-" (place) } { (entry.name) " on " (targets) }
+            @if let Problem::Trace(difference, inputs) = problem {
+                p { (difference.headline()) }
+                table.diff {
+                    tr { @for name in &difference.names { th { (name) } } }
+                    @for (differs, lines) in difference.pairs() {
+                        tr class=(if differs { "differs" } else { "same" }) {
+                            @for line in lines { td { (line) } }
+                        }
+                    }
+                }
+                @if !inputs.is_empty() { pre { "inputs up to there:\n" (inputs.join("\n")) } }
+            } @else {
+                pre { (problem) }
+            }
+        }
     }
-    writeln!(f, "</tbody></table>")
+}
+
+fn grid(results: &Results) -> Markup {
+    html! {
+        table.grid {
+            thead { tr {
+                th { "scenario" }
+                @for target in &results.targets {
+                    th { (target.name) }
+                    @if target.firmware.is_some() {
+                        @for name in ["mean cycles", "worst", "worst ms", "heap"] { th.number { (name) } }
+                    }
+                }
+            } }
+            tbody {
+                @for (index, entry) in results.entries.iter().enumerate() {
+                    tr {
+                        td { a href={ "#runs-" (index) } { (entry.name) } }
+                        @for target in &results.targets { (cells(index, case_on(entry, target.name), target)) }
+                    }
+                    "\n"
+                }
+            }
+        }
+    }
+}
+
+fn cells(index: usize, case: Option<&Case>, target: &TargetFacts) -> Markup {
+    let verdict = case.map(Case::verdict);
+    let text = verdict.map_or("", mark);
+    html! {
+        @match verdict {
+            Some(Verdict::Passed) => { td.good { (text) } }
+            Some(Verdict::NotRun) | None => { td.idle { (text) } }
+            Some(Verdict::Failed | Verdict::Error) => { td.bad { a href={ "#problem-" (index) "-0" } { (text) } } }
+        }
+        @if let Some((_, hertz)) = target.firmware {
+            @for figure in case.and_then(|case| figures(case, hertz)).unwrap_or_default() { td.number { (figure) } }
+        }
+    }
 }
 
 fn figures(case: &Case, hertz: u64) -> Option<[String; 4]> {
@@ -140,68 +118,72 @@ fn figures(case: &Case, hertz: u64) -> Option<[String; 4]> {
 }
 
 /// The figures and plots of a scenario. Following a link into a `details` element unfolds it.
-fn runs(f: &mut Formatter, results: &Results, index: usize, entry: &Entry) -> fmt::Result {
-    let is_open =
-        results.entries.len() <= 8 || !entry.problems().is_empty() || !entry.journeys.is_empty();
-    let open = if is_open { r#" open="open""# } else { "" };
-    let name = Escaped(&entry.name);
-    writeln!(
-        f,
-        r#"<details{open}><summary>{name}</summary><div id="runs-{index}">"#
-    )?;
-    for warning in &entry.warnings {
-        writeln!(f, "<pre>{}</pre>", Escaped(warning))?;
-    }
-    for (name, journey) in &entry.journeys {
-        let picture = journey.svg();
-        writeln!(
-            f,
-            r#"<figure class="journey"><figcaption><b>{name}</b>: {journey}</figcaption>{picture}</figure>"#
-        )?;
-    }
-    for TargetFacts { name, firmware } in &results.targets {
-        let Some(case) = case_on(entry, *name) else {
-            continue;
-        };
-        let summary = &case.summary;
-        if let Some(reason) = &case.not_run {
-            writeln!(f, "<p>Not run on {name}: {}.</p>", Escaped(reason))?;
-        } else if let Some((_, hertz)) = firmware.as_ref().filter(|_| summary.decisions > 0) {
-            writeln!(
-                f,
-                r#"<h3>{name}</h3><div class="run"><pre>{}</pre><div>{}{}</div></div>"#,
-                Escaped(summary.describe(*hertz)),
-                plot("cycles per decision", &summary.cycles, summary.decisions),
-                plot("bytes of heap", &summary.heap, summary.decisions),
-            )?;
-        } else {
-            writeln!(f, "<p>On {name}: {}.</p>", case.verdict())?;
+fn runs(results: &Results, index: usize, entry: &Entry) -> Markup {
+    let has_problems = entry.cases.iter().any(|case| !case.problems.is_empty());
+    let is_open = results.entries.len() <= 8 || has_problems || !entry.journeys.is_empty();
+    html! {
+        details open=[is_open.then_some("open")] {
+            summary { (entry.name) }
+            div id={ "runs-" (index) } {
+                @for (name, journey) in &entry.journeys {
+                    figure.journey {
+                        figcaption { b { (name) } ": " (journey) }
+                        (PreEscaped(journey.svg().to_string()))
+                    }
+                }
+                @for target in &results.targets {
+                    @if let Some(case) = case_on(entry, target.name) { (run(case, target)) }
+                }
+            }
         }
     }
-    writeln!(f, "</div></details>")
 }
 
-fn sizes(f: &mut Formatter, size: &Size) -> fmt::Result {
-    let table = |f: &mut Formatter, heading: &str, name: fn(&Piece) -> &str| {
+fn run(case: &Case, TargetFacts { name, firmware }: &TargetFacts) -> Markup {
+    let summary = &case.summary;
+    html! {
+        @if let Some(reason) = &case.not_run {
+            p { "Not run on " (name) ": " (reason) "." }
+        } @else if let Some((_, hertz)) = firmware.as_ref().filter(|_| summary.decisions > 0) {
+            h3 { (name) }
+            div.run {
+                pre { (summary.describe(*hertz)) }
+                div {
+                    (plot("cycles per decision", &summary.cycles, summary.decisions))
+                    (plot("bytes of heap", &summary.heap, summary.decisions))
+                }
+            }
+        } @else {
+            p { "On " (name) ": " (case.verdict()) "." }
+        }
+        @for (gate, reason) in case.unchecked() {
+            p { "On " (name) ", " (gate) " not checked: " (reason) "." }
+        }
+    }
+}
+
+fn sizes(size: &Size) -> Markup {
+    let table = |heading: &str, name: fn(&Piece) -> &str| {
         let groups = size.by(|piece| (piece.part, name(piece)));
         let largest = groups.first().map_or(1, |&(_, bytes)| bytes.max(1));
-        writeln!(
-            f,
-            r#"<table><tr><th class="number">bytes</th><th></th><th>part</th><th>{heading}</th></tr>"#
-        )?;
-        for ((part, name), bytes) in groups {
-            let (width, bytes, name) = (bytes * 100 / largest, grouped(bytes), Escaped(name));
-            writeln!(
-                f,
-                r#"<tr><td class="number">{bytes}</td><td><div class="bar" style="width:{width}%"></div></td><td>{part}</td><td>{name}</td></tr>"#
-            )?;
+        html! {
+            table {
+                tr { th.number { "bytes" } th {} th { "part" } th { (heading) } }
+                @for ((part, name), bytes) in groups {
+                    tr {
+                        td.number { (grouped(bytes)) }
+                        td { div.bar style={ "width:" (bytes * 100 / largest) "%" } {} }
+                        td { (part) }
+                        td { (name) }
+                    }
+                }
+            }
         }
-        writeln!(f, "</table>")
     };
-    table(f, "section", |piece| &piece.section)?;
-    write!(f, "<h3>By module</h3>")?;
-    table(f, "module", |piece| &piece.module)?;
-    write!(f, "<details><summary>Every symbol</summary>")?;
-    table(f, "symbol", |piece| &piece.symbol)?;
-    writeln!(f, "</details>")
+    html! {
+        (table("section", |piece| &piece.section))
+        h3 { "By module" }
+        (table("module", |piece| &piece.module))
+        details { summary { "Every symbol" } (table("symbol", |piece| &piece.symbol)) }
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use soarlet_model::text::printable;
 
-use super::{case_on, cycles, firmware_line, mark};
+use super::{case_on, cycles, mark, notes};
 use crate::results::{Results, Verdict};
 
 /// More problems than this would not fit in a comment, and would not be read.
@@ -14,29 +14,33 @@ const PROBLEMS_SHOWN: usize = 20;
 pub fn markdown(results: &Results) -> impl Display {
     fmt::from_fn(move |f| {
         writeln!(f, "## soarlet {}\n", results.headline())?;
-        for line in results.targets.iter().filter_map(firmware_line) {
-            writeln!(f, "- {line}")?;
-        }
-        for note in &results.notes {
-            writeln!(f, "- {}", escaped(note))?;
+        for note in notes(results) {
+            writeln!(f, "- {}", escaped(&note))?;
         }
 
-        let mut problems = results.entries.iter().flat_map(|entry| {
+        let problems = results.entries.iter().flat_map(|entry| {
             let problems = entry.problems().into_iter();
-            problems.map(|problem| (escaped(&entry.name), problem))
+            problems.map(|(targets, problem)| {
+                (
+                    format!("{} on {targets}", escaped(&entry.name)),
+                    problem.to_string(),
+                )
+            })
         });
-        for (name, (targets, problem)) in problems.by_ref().take(PROBLEMS_SHOWN) {
-            let text = problem.to_string();
-            let backticks = text.split(|c| c != '`').map(str::len).max();
-            let fence = "`".repeat(backticks.unwrap_or(0).max(2) + 1);
-            writeln!(
-                f,
-                "\n### {name} on {targets}\n\n{fence}text\n{text}\n{fence}"
-            )?;
-        }
-        if let more @ 1.. = problems.count() {
-            writeln!(f, "\nThe other reports have {more} more.")?;
-        }
+        sections(f, problems)?;
+        let warned = results
+            .entries
+            .iter()
+            .filter(|entry| !entry.warnings.is_empty());
+        sections(
+            f,
+            warned.map(|entry| {
+                (
+                    format!("Warnings of {}", escaped(&entry.name)),
+                    entry.warnings.join("\n"),
+                )
+            }),
+        )?;
 
         let title = "Every scenario, with mean / worst cycles per decision";
         write!(f, "\n<details><summary>{title}</summary>\n\n| Scenario |")?;
@@ -64,6 +68,22 @@ pub fn markdown(results: &Results) -> impl Display {
     })
 }
 
+/// The first few of some headings, each with its text as it is.
+fn sections(
+    f: &mut fmt::Formatter,
+    mut all: impl Iterator<Item = (String, String)>,
+) -> fmt::Result {
+    for (heading, text) in all.by_ref().take(PROBLEMS_SHOWN) {
+        let backticks = text.split(|c| c != '`').map(str::len).max();
+        let fence = "`".repeat(backticks.unwrap_or(0).max(2) + 1);
+        writeln!(f, "\n### {heading}\n\n{fence}text\n{text}\n{fence}")?;
+    }
+    match all.count() {
+        0 => Ok(()),
+        more => writeln!(f, "\nThe other reports have {more} more."),
+    }
+}
+
 /// A user's text within a line, with none of its punctuation taken for Markdown or HTML.
 fn escaped(text: &str) -> String {
     let mut line = String::new();
@@ -72,7 +92,7 @@ fn escaped(text: &str) -> String {
             '<' => line += "&lt;",
             '>' => line += "&gt;",
             '&' => line += "&amp;",
-            '-' | '/' | ',' | '.' => line.push(character),
+            '-' | '/' | ',' | '.' | ';' | '(' | ')' => line.push(character),
             _ if character.is_ascii_punctuation() => line.extend(['\\', character]),
             _ => line.push(character),
         }

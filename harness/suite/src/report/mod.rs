@@ -17,7 +17,7 @@ pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
 
-use crate::results::{Case, Entry, TargetFacts, Verdict};
+use crate::results::{Case, Entry, Results, TargetFacts, Verdict};
 
 fn case_on(entry: &Entry, target: TargetName) -> Option<&Case> {
     entry.cases.iter().find(|case| case.target == target)
@@ -37,6 +37,14 @@ fn mark(verdict: Verdict) -> &'static str {
 fn cycles(case: &Case) -> Option<[String; 2]> {
     let latency = &case.summary.per_decision;
     Some([latency.mean()?, latency.worst()?].map(grouped))
+}
+
+/// What every report says beside the grid: the firmware, what was not checked, and the suite's notes.
+fn notes(results: &Results) -> impl Iterator<Item = String> {
+    let firmware = results.targets.iter().filter_map(firmware_line);
+    firmware
+        .chain(results.waivers())
+        .chain(results.notes.iter().cloned())
 }
 
 /// A line on a target's code and cycles, unless it is the host.

@@ -2,6 +2,9 @@
 
 mod bless;
 mod check;
+mod gates;
+mod limits;
+mod made;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
@@ -9,16 +12,16 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use soarlet_model::text::counted;
-use soarlet_model::{Error, Status};
-use soarlet_targets::size;
-use soarlet_targets::{Target, TargetName};
+use soarlet_model::{Error, Scenario, Status, TargetName};
+use soarlet_targets::{Target, size};
 
-pub use check::broken_budgets;
+pub use limits::figure_failures;
 
-use crate::baseline::{Baseline, FIRMWARE, Figures};
+use crate::baseline::{Baseline, Baselines, FIRMWARE};
+use crate::figures::Figures;
 use crate::find::{Located, Shard};
-use crate::results::{Case, Entry, Problem, Results, TargetFacts, Verdict};
+use crate::leftovers::{self, Leftover};
+use crate::results::{Case, Entry, Finding, Results, TargetFacts, Verdict};
 
 /// That of a main thread, so that an agent that `run` can take does not overflow in `test`.
 const STACK_BYTES: usize = 8 << 20;
@@ -54,7 +57,7 @@ impl Suite<'_> {
             progress(&checked.0, share.len());
             checked
         });
-        let (entries, recordings): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
+        let (entries, blessings): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
         let mut results = Results {
             targets: self.targets.iter().map(|t| facts(t.as_ref())).collect(),
             entries,
@@ -64,21 +67,27 @@ impl Suite<'_> {
             let note = "there are more shards than scenarios, and this one has none";
             results.notes.push(note.to_owned());
         }
+        if results.cases().all(|case| case.not_run.is_some()) {
+            results.entries.extend(self.vacuity(scenarios));
+        }
+        let leftovers = match self.shard.is_first() {
+            true => leftovers::find(scenarios, &baselines),
+            false => BTreeSet::new(),
+        };
         if !self.bless {
-            let note = self.unrecorded(&share, &results.entries, &baselines);
-            results.notes.extend(note);
             if self.shard.is_first() {
                 results.entries.extend(self.firmware_size(&baselines));
             }
             let notes = self.changed_code(&results, &baselines);
             results.notes.extend(notes);
+            results.entries.extend(self.leftovers(&leftovers));
         } else if results.status() == Status::Held {
-            let recordings = recordings.into_iter().flatten().collect();
-            let written = bless::bless(self, recordings, &baselines)?;
-            let notes = written.iter().map(|at| format!("wrote {}", at.display()));
-            results.notes.extend(notes);
-            let count = counted(written.len() as u64, "file");
-            results.notes.push(format!("blessed: {count} changed"));
+            let blessings = Vec::from_iter(blessings.into_iter().flatten());
+            results.notes.extend(bless::bless(
+                &blessings,
+                &self.firmware_figures(),
+                &leftovers,
+            )?);
         } else {
             let note = "nothing was blessed, because the targets disagree or something else failed";
             results.notes.push(note.to_owned());
@@ -86,37 +95,61 @@ impl Suite<'_> {
         Ok(results)
     }
 
-    fn firmware_figures(&self) -> impl Iterator<Item = (TargetName, Figures)> {
-        let targets = self.targets.iter().filter(|t| has_baseline(t.name()));
-        targets.filter_map(|t| Some((t.name(), Figures::of_firmware(&t.firmware()?.size()))))
+    /// The error of a suite that has nothing to run, in this shard or in any other.
+    fn vacuity(&self, scenarios: &[Located]) -> Option<Entry> {
+        let is_idle = |located: &Located| {
+            Scenario::load(&located.path).is_ok_and(|scenario| {
+                let mut targets = self.targets.iter();
+                targets.all(|target| check::reason_not_to_run(&scenario, target.as_ref()).is_some())
+            })
+        };
+        let error = Error::input("nothing was run, as no scenario is for these targets")
+            .help("choose others with --target");
+        let case = Case::of_error(self.targets.first()?.name(), error);
+        (self.shard.is_whole() || scenarios.iter().all(is_idle)).then(|| Entry::of_suite(case))
     }
 
-    /// The gate on each firmware's code, if a baseline records any.
-    fn firmware_size(&self, baselines: &BTreeMap<PathBuf, Baseline>) -> Option<Entry> {
-        let figures = BTreeMap::from_iter(self.firmware_figures());
-        let case = |target| {
-            let growth = Vec::from_iter(baselines.values().filter_map(|baseline| {
-                let (before, now) = (baseline.get(target, FIRMWARE)?, figures.get(&target)?);
-                Some(baseline.growth(before, now, self.tolerance))
-            }));
-            let problems = growth.concat().into_iter().map(Problem::Failure);
-            (!growth.is_empty()).then(|| Case::with(target, problems))
-        };
-        let cases = Vec::from_iter(self.targets.iter().filter_map(|t| case(t.name())));
+    fn leftovers(&self, leftovers: &BTreeSet<Leftover>) -> Option<Entry> {
+        let mut case = Case::on(self.targets.first()?.name());
+        let findings = leftovers
+            .iter()
+            .map(|it| Finding::unless(Some(it.to_string())));
+        case.hold_to("leftovers", findings.collect());
+        (!leftovers.is_empty()).then(|| Entry {
+            name: "(leftovers)".to_owned(),
+            ..Entry::of_suite(case)
+        })
+    }
+
+    fn firmware_figures(&self) -> BTreeMap<TargetName, Figures> {
+        let targets = self
+            .targets
+            .iter()
+            .filter(|t| t.name().emulates().is_some());
+        let figures =
+            targets.filter_map(|t| Some((t.name(), Figures::of_firmware(&t.firmware()?.size()))));
+        figures.collect()
+    }
+
+    /// The gate on each firmware's code, if a baseline has any figures of its target.
+    fn firmware_size(&self, baselines: &Baselines) -> Option<Entry> {
+        let cases = self.firmware_figures().into_iter().map(|(target, now)| {
+            let baselines = baselines.values().filter(|baseline| baseline.gates(target));
+            let findings = baselines.flat_map(|it| it.hold(target, FIRMWARE, &now, self.tolerance));
+            let mut case = Case::on(target);
+            case.hold_to(gates::BASELINE, findings.collect());
+            case
+        });
+        let cases = Vec::from_iter(cases.filter(|case| !case.gates.is_empty()));
         (!cases.is_empty()).then(|| Entry {
             name: "(firmware size)".to_owned(),
             cases,
-            warnings: Vec::new(),
-            journeys: Vec::new(),
+            ..Entry::default()
         })
     }
 
     /// For each target that failed, a note on the functions whose size is not that of the baseline.
-    fn changed_code(
-        &self,
-        results: &Results,
-        baselines: &BTreeMap<PathBuf, Baseline>,
-    ) -> Vec<String> {
+    fn changed_code(&self, results: &Results, baselines: &Baselines) -> Vec<String> {
         let failed = |name| {
             let mut cases = results.cases();
             cases.any(|case| case.target == name && case.verdict() == Verdict::Failed)
@@ -132,33 +165,6 @@ impl Suite<'_> {
         });
         notes.collect()
     }
-
-    /// A note on the runs whose growth nothing would catch.
-    fn unrecorded(
-        &self,
-        scenarios: &[&Located],
-        entries: &[Entry],
-        baselines: &BTreeMap<PathBuf, Baseline>,
-    ) -> Option<String> {
-        let mut count = 0;
-        for (located, entry) in scenarios.iter().zip(entries) {
-            let baseline = &baselines[&located.baseline()];
-            let is_unrecorded = |case: &&Case| {
-                case.verdict() == Verdict::Passed
-                    && has_baseline(case.target)
-                    && entry.journeys.is_empty()
-                    && baseline.get(case.target, &located.key).is_none()
-            };
-            count += entry.cases.iter().filter(is_unrecorded).count() as u64;
-        }
-        let runs = counted(count, "run");
-        (count > 0).then(|| format!("no baseline for {runs}; `soarlet test --bless` records one"))
-    }
-}
-
-/// Only an emulator's counts are exact.
-fn has_baseline(target: TargetName) -> bool {
-    target.emulates().is_some()
 }
 
 fn facts(target: &dyn Target) -> TargetFacts {
@@ -168,12 +174,9 @@ fn facts(target: &dyn Target) -> TargetFacts {
     }
 }
 
-fn read_baselines(scenarios: &[Located]) -> Result<BTreeMap<PathBuf, Baseline>, Error> {
+fn read_baselines(scenarios: &[Located]) -> Result<Baselines, Error> {
     let paths = BTreeSet::from_iter(scenarios.iter().map(Located::baseline));
-    let read = |path: PathBuf| match path.exists() {
-        true => Ok((path.clone(), Baseline::read(&path)?)),
-        false => Ok((path.clone(), Baseline::empty(&path))),
-    };
+    let read = |path: PathBuf| Ok((path.clone(), Baseline::read_if_there(&path)?));
     paths.into_iter().map(read).collect()
 }
 

@@ -74,8 +74,25 @@ impl Untethered {
 
     /// Lets emulated time pass.
     pub fn run(&mut self, duration: Duration) -> Result<(), Error> {
-        let end = self.brick().states() + states_in(duration);
-        while let Some(left @ 1..) = end.checked_sub(self.brick().states()) {
+        self.run_while(duration, |_| true)
+    }
+
+    /// Whether it is in the middle of a decision.
+    pub fn is_deciding(&self) -> bool {
+        self.caller.is_some()
+    }
+
+    /// Lets time pass until the decision in hand ends, and tells whether it did within `most`.
+    pub fn end_decision(&mut self, most: Duration) -> Result<bool, Error> {
+        self.run_while(most, Self::is_deciding)?;
+        Ok(!self.is_deciding())
+    }
+
+    fn run_while(&mut self, most: Duration, goes_on: fn(&Self) -> bool) -> Result<(), Error> {
+        let end = self.brick().states() + states_in(most);
+        while goes_on(self)
+            && let Some(left @ 1..) = end.checked_sub(self.brick().states())
+        {
             let stops = [self.decide, self.caller.unwrap_or(self.decide)];
             let reached = self.brick_mut().run_until_reached(&stops, left);
             let (memory, sp) = (Memory(self.brick()), self.brick().cpu().sp());

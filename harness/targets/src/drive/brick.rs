@@ -19,6 +19,8 @@ use crate::run::{Decided, OnStep, Outcome, RunOptions, Stage, run};
 
 /// How long the Run key is held. The world's clock starts as it is let go.
 const KEY_DOWN: Duration = Duration::from_millis(50);
+/// How long the last decision may go on after the world has ended.
+const LONGEST_DECISION: Duration = Duration::from_secs(120);
 
 pub(crate) fn drive_on_brick(
     firmware: &Firmware,
@@ -83,6 +85,20 @@ impl OnBrick<'_> {
         Ok(())
     }
 
+    /// Lets the decision in which the world's time ran out go on to its end, where the brick stays.
+    fn end_decision(&mut self) -> Result<(), Error> {
+        let has_ended = self.robot.end_decision(LONGEST_DECISION);
+        if !has_ended.map_err(|cause| self.firmware.failure(cause))? && self.fault_shown().is_none()
+        {
+            let seconds = LONGEST_DECISION.as_secs();
+            let problem =
+                format!("the brick's last decision has not ended {seconds} s after the world did");
+            return Err(Error::target(problem));
+        }
+        self.seen.extend(self.robot.take_decisions());
+        Ok(())
+    }
+
     /// A decision that faults never ends, and only the display tells of it.
     fn fault_shown(&self) -> Option<String> {
         Some(self.robot.brick().screen().text()).filter(|text| text.starts_with('E'))
@@ -110,10 +126,11 @@ impl Stage for OnBrick<'_> {
 
     fn feed(&mut self, _: u64, agent: &mut Agent) -> Result<Option<bool>, Error> {
         while self.seen.is_empty() && self.fault_shown().is_none() {
-            if self.driver.is_over() {
-                return Ok(None);
+            match self.driver.is_over() {
+                false => self.tick()?,
+                true if self.robot.is_deciding() => self.end_decision()?,
+                true => return Ok(None),
             }
-            self.tick()?;
         }
         let readings = self
             .seen
@@ -148,7 +165,7 @@ impl Stage for OnBrick<'_> {
     fn finish(mut self, _: &Agent, outcome: Outcome) -> Result<Outcome, Error> {
         if outcome.decisions == 0 {
             let seconds = self.driver.trial.duration.as_secs_f64();
-            let problem = format!("the brick ended no decision in the world's {seconds} s");
+            let problem = format!("the brick began no decision in the world's {seconds} s");
             return Err(Error::target(problem));
         }
         Ok(Outcome {

@@ -18,16 +18,35 @@ pub(crate) use brick::drive_on_brick;
 pub(crate) use host::drive_on_host;
 use motors::Motors;
 
-use crate::run::RunOptions;
+use crate::run::{OnStep, Outcome, RunOptions, Target};
 
 /// A scenario with inputs that are known beforehand. Those of a world are what the agent sees when
 /// it drives on the host.
 pub fn scripted(scenario: Scenario) -> Result<Scenario, Error> {
+    Ok(drive_unseen(&scenario)?.map_or(scenario, |drive| drive.replay))
+}
+
+/// Runs a world on a board that has no robot's sensors or motors. It is given what the host saw, and
+/// so drives as the host did for as long as its trace is the host's.
+pub(crate) fn replay(
+    target: &dyn Target,
+    scenario: &Scenario,
+    options: &RunOptions,
+    on_step: &mut OnStep,
+) -> Result<Outcome, Error> {
+    let drive = drive_unseen(scenario)?.expect("the scenario has a world");
+    let outcome = target.run(&drive.replay, options, on_step)?;
+    Ok(Outcome {
+        drive: Some(drive),
+        ..outcome
+    })
+}
+
+fn drive_unseen(scenario: &Scenario) -> Result<Option<Drive>, Error> {
     let Some(trial) = &scenario.trial else {
-        return Ok(scenario);
+        return Ok(None);
     };
-    let outcome = drive_on_host(&scenario, trial, &RunOptions::default(), &mut |_| Ok(()))?;
-    Ok(outcome.drive.expect("it was driven").replay)
+    Ok(drive_on_host(scenario, trial, &RunOptions::default(), &mut |_| Ok(()))?.drive)
 }
 
 /// What every drive keeps: the world, what the agent has seen of it, and what it asks of the motors.

@@ -119,7 +119,8 @@ impl<P: Watched> Stage for Tethered<'_, P> {
         if let Some(recording) = &mut self.recording {
             let readings = self.link.sense()?;
             agent.apply(&sensor_change(readings));
-            had_input = recording.add(readings)?;
+            had_input = recording.add(readings);
+            recording.save()?;
         }
         let commands = agent.take_commands().into_iter();
         self.link.queue(&Vec::from_iter(commands.map(input)));

@@ -32,9 +32,10 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let mut scenario = Scenario::load(&args.agent)?;
     scenario.warnings.iter().for_each(tell);
-    let options = &mut scenario.options;
-    options.learn = args.learn.then_some(true).or(options.learn);
-    options.seed = args.seed.or(options.seed);
+    scenario.options.seed = args.seed.or(scenario.options.seed);
+    if args.learn {
+        scenario.learn_always();
+    }
 
     let firmware = Firmware::built_in(TargetName::Serial)?;
     let deployment = Deployment::new(&scenario, &firmware, args.power.ports())?;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use soarlet::bench::{self, Flashed};
+use soarlet::output::{Outputs, kind};
 use soarlet::{Error, Status};
 
-use crate::output::{print, save, tell};
+use crate::output::{print, tell};
 use crate::tower::{Line, open};
 
 #[derive(clap::Args)]
@@ -28,7 +29,8 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let firmware = bench::image(args.image.as_deref())?;
     if let Some(path) = &args.srec {
-        save(path, firmware.image().to_srec())?;
+        let output = Outputs::sparing(&args.image).open(path, &kind::S_RECORDS)?;
+        output.save(firmware.image().to_srec())?;
     }
     let Some(port) = &args.port else {
         return Ok(Status::Held);

@@ -12,6 +12,7 @@ mod new;
 mod options;
 mod output;
 mod profile;
+mod reports;
 mod run;
 mod size;
 mod test;

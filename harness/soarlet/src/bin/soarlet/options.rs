@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use soarlet::firmware::Firmwares;
+use soarlet::output::Outputs;
 use soarlet::targets::TargetName;
 use soarlet::{Error, Scenario};
 
@@ -17,6 +18,11 @@ pub struct Bench {
 }
 
 impl Bench {
+    /// The files of a command that reads this firmware, and these others.
+    pub fn outputs<'a>(&'a self, inputs: impl IntoIterator<Item = &'a Path>) -> Outputs {
+        Outputs::sparing(self.firmware.iter().map(PathBuf::as_path).chain(inputs))
+    }
+
     /// The firmware for these targets.
     pub fn firmwares(&self, names: &[TargetName]) -> Result<Firmwares, Error> {
         let firmwares = Firmwares::read(&self.firmware)?;
@@ -58,8 +64,8 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Loads the scenario for a run on `target` that will write `outputs`.
-    pub fn load(&self, target: TargetName, outputs: &[Option<&Path>]) -> Result<Scenario, Error> {
+    /// Loads the scenario for a run on `target`.
+    pub fn load(&self, target: TargetName) -> Result<Scenario, Error> {
         let scenario = self.scenario()?;
         if !scenario.is_for(target) {
             let problem = format!(
@@ -68,13 +74,7 @@ impl Subject {
             );
             return Err(Error::input(problem).help("choose one of them with --target"));
         }
-        if let Some(path) = outputs.iter().flatten().find(|path| scenario.reads(path)) {
-            return Err(Error::writing(path, "the scenario reads it").help("name another file"));
-        }
-        match scenario.drives_on(target) {
-            true => Ok(scenario),
-            false => soarlet::targets::scripted(scenario),
-        }
+        Ok(scenario)
     }
 
     /// Loads the scenario, whatever targets it is for.
@@ -82,9 +82,10 @@ impl Subject {
         let mut scenario = Scenario::load(&self.path)?;
         scenario.warnings.iter().for_each(tell);
         scenario.decisions = self.decisions.unwrap_or(scenario.decisions);
-        let options = &mut scenario.options;
-        options.learn = self.learn.then_some(true).or(options.learn);
-        options.seed = self.seed.or(options.seed);
+        scenario.options.seed = self.seed.or(scenario.options.seed);
+        if self.learn {
+            scenario.learn_always();
+        }
         Ok(scenario)
     }
 

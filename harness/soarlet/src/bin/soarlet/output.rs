@@ -1,7 +1,6 @@
-//! Standard output, standard error, and the files that options name.
+//! Standard output and standard error.
 
 use std::fmt::Display;
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -25,17 +24,6 @@ pub fn tell(text: impl Display) {
     if !text.is_empty() {
         let _ = writeln!(io::stderr(), "{}", text.trim_end());
     }
-}
-
-/// Makes a file, and any folders on the way to it.
-pub fn create(path: &Path) -> io::Result<File> {
-    fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-    File::create(path)
-}
-
-pub fn save(path: &Path, text: impl Display) -> Result<(), Error> {
-    let saved = create(path).and_then(|file| write_to(file, text));
-    saved.map_err(|cause| Error::writing(path, cause))
 }
 
 fn write_to(out: impl Write, text: impl Display) -> io::Result<()> {

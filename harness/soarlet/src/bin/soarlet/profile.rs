@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use soarlet::measure::{Summary, match_work_table};
+use soarlet::output::kind;
 use soarlet::targets::{RunOptions, TargetName};
 use soarlet::{Error, Status, report};
 
 use crate::options::{Bench, Subject};
-use crate::output::{print, save, tell};
+use crate::output::{print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +34,11 @@ pub fn main(args: Args) -> Result<Status, Error> {
         let problem = format!("{name} counts no cycles by function, so it has no flame graph");
         return Err(Error::input(problem).help("use --target rcx"));
     }
-    let scenario = args.subject.load(name, &[args.flame.as_deref()])?;
+    let scenario = args.subject.load(name)?;
+    let flame = args
+        .bench
+        .outputs(scenario.files())
+        .optional(args.flame.as_deref(), &kind::PICTURE)?;
     let options = RunOptions {
         measure: true,
         match_work: true,
@@ -54,8 +59,8 @@ pub fn main(args: Args) -> Result<Status, Error> {
     sections.extend(outcome.profile.as_ref().map(|it| it.table(args.top)));
     sections.push(match_work_table(&outcome.match_work, args.top));
     print(sections.join("\n"))?;
-    if let (Some(path), Some(profile)) = (&args.flame, &outcome.profile) {
-        save(path, report::flame_graph(profile))?;
+    if let (Some(output), Some(profile)) = (flame, &outcome.profile) {
+        output.save(report::flame_graph(profile))?;
     }
     let failure = outcome.failure().inspect(|failure| tell(failure));
     Ok(failure.map_or(Status::Held, |_| Status::Failed))

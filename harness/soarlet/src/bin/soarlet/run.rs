@@ -1,17 +1,18 @@
 //! `soarlet run`
 
-use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use soarlet::measure::{MetricsWriter, Summary};
+use soarlet::output::{Output, kind, save_chunks};
 use soarlet::scenario::Expectations;
-use soarlet::suite::broken_budgets;
+use soarlet::suite::figure_failures;
 use soarlet::targets::{Ending, Live, RunOptions, Step, TargetName};
+use soarlet::text::counted;
 use soarlet::{Error, Status, trace};
 
 use crate::options::{Bench, Subject};
-use crate::output::{create, save, tell, unprintable};
+use crate::output::{tell, unprintable};
 use crate::tower::{Power, Tower};
 
 /// What a shell gives for a program that SIGPIPE has ended.
@@ -58,9 +59,12 @@ fn scenario_file(text: &str) -> Result<PathBuf, &'static str> {
 pub fn main(args: Args) -> Result<Status, Error> {
     let named = args.target.or(args.tower.implied());
     let (name, firmwares) = args.bench.choose(named, TargetName::Native)?;
-    let outputs = [&args.metrics, &args.chunks, &args.record, &args.svg].map(Option::as_deref);
-    let mut scenario = args.subject.load(name, &outputs)?;
-    let mut record = args.record;
+    let mut scenario = args.subject.load(name)?;
+    let mut outputs = args.bench.outputs(scenario.files());
+    let metrics = outputs.optional(args.metrics.as_deref(), &kind::METRICS)?;
+    let chunks = outputs.optional(args.chunks.as_deref(), &kind::CHUNKS)?;
+    let svg = outputs.optional(args.svg.as_deref(), &kind::PICTURE)?;
+    let mut record = outputs.optional(args.record.as_deref(), &kind::RECORDING)?;
     let live = record.take_if(|_| name == TargetName::Serial);
     if (args.svg.is_some() || record.is_some()) && !scenario.drives_on(name) {
         return Err(match args.svg {
@@ -70,12 +74,13 @@ pub fn main(args: Args) -> Result<Status, Error> {
     }
     let live = live.map(|recording| Live {
         powered: args.power.ports(),
-        recording,
+        recording: recording.path().to_owned(),
     });
     if live.is_some() {
         scenario = scenario.without_inputs();
     }
-    let target = args.tower.open(&[name], &firmwares, live)?.remove(0);
+    let targets = args.tower.open(&[name], &firmwares, live);
+    let target = targets.map_err(|(_, error)| error)?.remove(0);
     let options = RunOptions {
         measure: args.metrics.is_some()
             || target
@@ -98,34 +103,43 @@ pub fn main(args: Args) -> Result<Status, Error> {
         }
         let writers = match &mut writers {
             Some(writers) => writers,
-            None => writers.insert(Writers::new(args.metrics.as_deref())?),
+            None => writers.insert(Writers::new(metrics.as_ref())?),
         };
         writers.write(step)?;
         if is_slow { writers.flush() } else { Ok(()) }
     });
     writers.as_mut().map_or(Ok(()), Writers::flush)?;
+    drop(writers);
     let outcome = outcome?;
+    metrics
+        .filter(|_| summary.decisions > 0)
+        .map_or(Ok(()), Output::commit)?;
 
-    if let Some(path) = &args.chunks
+    if let Some(output) = chunks
         && !matches!(outcome.ending, Ending::Diverged(_))
     {
-        let rules = outcome.chunks.iter().map(|rule| format!("{rule}\n\n"));
-        save(path, String::from_iter(rules))?;
+        tell(save_chunks(output, &outcome.chunks)?.unwrap_or_default());
     }
     if let Some(firmware) = target.firmware().filter(|_| options.measure) {
         let source = target.name().cycle_source().unwrap_or_default();
         tell(format_args!("cycles are {source}"));
         tell(summary.describe(firmware.board().hertz));
     }
+    if let count @ 1.. = expectations.cut_off() as u64 {
+        tell(format_args!(
+            "not checked: {} past --decisions",
+            counted(count, "expectation")
+        ));
+    }
     let mut unmet = expectations.failures();
     if let Some(drive) = &outcome.drive {
         tell(&drive.journey);
         unmet.extend_from_slice(&drive.failures);
-        if let Some(path) = &args.svg {
-            save(path, drive.journey.svg())?;
+        if let Some(output) = svg {
+            output.save(drive.journey.svg())?;
         }
-        if let Some(path) = &record {
-            drive.record(path)?;
+        if let Some(output) = record {
+            drive.record(output)?;
         }
     }
     let last = outcome.decisions;
@@ -139,10 +153,14 @@ pub fn main(args: Args) -> Result<Status, Error> {
         _ => {}
     }
     let failures = match outcome.failure() {
-        Some(failure) => vec![failure.to_string()],
+        Some(failure) => vec![failure],
+        None if !options.measure => unmet,
         None => {
-            let budgets = broken_budgets(&scenario, target.as_ref(), &summary, &outcome);
-            [unmet, budgets].concat()
+            let problems = figure_failures(&scenario, target.as_ref(), &summary, &outcome);
+            unmet
+                .into_iter()
+                .chain(problems.iter().map(ToString::to_string))
+                .collect()
         }
     };
     failures.iter().for_each(tell);
@@ -154,14 +172,14 @@ pub fn main(args: Args) -> Result<Status, Error> {
 
 struct Writers<'a> {
     trace: trace::Writer<io::StdoutLock<'static>>,
-    metrics: Option<(MetricsWriter<File>, &'a Path)>,
+    metrics: Option<(MetricsWriter<&'a Output>, &'a Output)>,
 }
 
 impl<'a> Writers<'a> {
-    fn new(metrics: Option<&'a Path>) -> Result<Self, Error> {
-        let open = |path| match create(path).and_then(MetricsWriter::new) {
-            Ok(writer) => Ok((writer, path)),
-            Err(cause) => Err(Error::writing(path, cause)),
+    fn new(metrics: Option<&'a Output>) -> Result<Self, Error> {
+        let open = |output: &'a Output| match MetricsWriter::new(output) {
+            Ok(writer) => Ok((writer, output)),
+            Err(cause) => Err(Error::writing(output.path(), cause)),
         };
         Ok(Self {
             metrics: metrics.map(open).transpose()?,
@@ -170,15 +188,19 @@ impl<'a> Writers<'a> {
     }
 
     fn write(&mut self, step: &Step) -> Result<(), Error> {
-        if let Some((writer, path)) = &mut self.metrics {
-            writer.write(step).map_err(|e| Error::writing(path, e))?;
+        if let Some((writer, output)) = &mut self.metrics {
+            writer
+                .write(step)
+                .map_err(|e| Error::writing(output.path(), e))?;
         }
         self.trace.write(step).map_err(lost_trace)
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        if let Some((writer, path)) = &mut self.metrics {
-            writer.flush().map_err(|e| Error::writing(path, e))?;
+        if let Some((writer, output)) = &mut self.metrics {
+            writer
+                .flush()
+                .map_err(|e| Error::writing(output.path(), e))?;
         }
         self.trace.flush().map_err(lost_trace)
     }

@@ -9,7 +9,7 @@ use soarlet::targets::TargetName;
 use soarlet::{Error, Scenario, Status};
 
 use crate::options::Bench;
-use crate::output::print;
+use crate::output::{print, tell};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,6 +46,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
         describe_changes(baseline.functions(name)?, &size.functions())
     } else {
         let scenario = args.agent.as_deref().map(Scenario::load).transpose()?;
+        scenario.iter().flat_map(|it| &it.warnings).for_each(tell);
         let memory = firmware.memory(scenario.as_ref())?;
         format!("{}\n{memory}", size.describe())
     };

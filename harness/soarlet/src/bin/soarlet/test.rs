@@ -11,7 +11,8 @@ use soarlet::targets::TargetName;
 use soarlet::{Error, Status, report};
 
 use crate::options::Bench;
-use crate::output::{print, save, tell};
+use crate::output::{print, tell};
+use crate::reports::Reports;
 use crate::tower::Tower;
 
 #[derive(clap::Args)]
@@ -41,15 +42,8 @@ pub struct Args {
     /// Rewrite expected traces and the baseline, if the targets agree and all else holds
     #[arg(long)]
     bless: bool,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write a summary for a pull request
-    #[arg(long, value_name = "FILE")]
-    markdown: Option<PathBuf>,
-    /// Write one self-contained page of results, plots and sizes
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
@@ -59,48 +53,38 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
-    // Emptied first, so that an interrupted run leaves no earlier report, and a bad name costs none.
-    for path in [&args.junit, &args.markdown, &args.html]
-        .into_iter()
-        .flatten()
-    {
-        save(path, "")?;
-    }
-    let results = match run(&args) {
-        Ok(results) => {
-            print(report::console(&results))?;
-            tell(report::diagnostics(&results));
-            results
-        }
-        Err(error) => {
-            tell(&error);
-            Results::of_error(error)
-        }
-    };
-    if let Some(path) = &args.junit {
-        save(path, report::junit(&results))?;
-    }
-    if let Some(path) = &args.markdown {
-        save(path, report::markdown(&results))?;
-    }
-    if let Some(path) = &args.html {
-        save(path, report::html(&results))?;
-    }
-    Ok(results.status())
-}
-
-fn run(args: &Args) -> Result<Results, Error> {
     let names = match (&args.target[..], args.tower.implied()) {
         ([], Some(serial)) => vec![serial],
         ([], None) => soarlet::targets::EMULATED.to_vec(),
         (named, _) => Vec::from_iter(BTreeSet::from_iter(named.iter().copied())),
     };
-    let scenarios = suite::find(&args.paths, &args.filter)?;
+    let reports = args
+        .reports
+        .open(args.bench.outputs(args.paths.iter().map(PathBuf::as_path)))?;
+    let results = match run(&args, &names) {
+        Ok(results) => {
+            // The verdict is the last line, also where the two streams are one.
+            tell(report::diagnostics(&results));
+            print(report::console(&results))?;
+            results
+        }
+        Err((name, error)) => {
+            tell(&error);
+            Results::of_error(name, error)
+        }
+    };
+    reports.save(&results)?;
+    Ok(results.status())
+}
+
+/// An error that keeps the suite from its end comes with the target to report it under.
+fn run(args: &Args, names: &[TargetName]) -> Result<Results, (TargetName, Error)> {
+    let general = |error| (names[0], error);
+    let scenarios = suite::find(&args.paths, &args.filter).map_err(general)?;
+    let firmwares = args.bench.firmwares(names).map_err(general)?;
     let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let suite = Suite {
-        targets: &args
-            .tower
-            .open(&names, &args.bench.firmwares(&names)?, None)?,
+        targets: &args.tower.open(names, &firmwares, None)?,
         shard: args.shard.unwrap_or(Shard::WHOLE),
         jobs: args.jobs.unwrap_or(cores),
         tolerance: args.tolerance,
@@ -115,5 +99,5 @@ fn run(args: &Args) -> Result<Results, Error> {
         bar.inc(1);
     });
     bar.finish_and_clear();
-    results
+    results.map_err(general)
 }

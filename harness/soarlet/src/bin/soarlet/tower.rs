@@ -38,18 +38,22 @@ impl Tower {
         self.port.as_ref().map(|_| TargetName::Serial)
     }
 
-    /// Makes the targets, of which `serial` takes its input from `live` if that is given.
+    /// Makes the targets, of which `serial` takes its input from `live` if that is given. An error
+    /// comes with the target that it is of.
     pub fn open(
         &self,
         names: &[TargetName],
         firmwares: &Firmwares,
         live: Option<Live>,
-    ) -> Result<Vec<Box<dyn Target>>, Error> {
+    ) -> Result<Vec<Box<dyn Target>>, (TargetName, Error)> {
         if self.port.is_some() && !names.contains(&TargetName::Serial) {
             let problem = "--port is for `serial`, which is not among the targets";
-            return Err(Error::input(problem).help("give --target serial"));
+            return Err((
+                TargetName::Serial,
+                Error::input(problem).help("give --target serial"),
+            ));
         }
-        let target = |&name| match &self.port {
+        let target = |name| match &self.port {
             Some(port) if name == TargetName::Serial => {
                 let (motors, live) = (self.motors, live.clone());
                 let (firmware, download) = (firmwares.get(name)?, self.line.download());
@@ -58,7 +62,10 @@ impl Tower {
             }
             _ => targets::open(name, firmwares),
         };
-        names.iter().map(target).collect()
+        names
+            .iter()
+            .map(|&name| target(name).map_err(|error| (name, error)))
+            .collect()
     }
 }
 

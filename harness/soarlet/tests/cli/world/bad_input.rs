@@ -47,8 +47,8 @@ fn a_bad_world(#[case] old: &str, #[case] new: &str, #[case] cause: &str) {
 #[rstest]
 #[case("follower.soar --svg my.svg", "--svg needs a scenario with a [world]")]
 #[case("follower.soar --record x.toml", "--record needs --port, or a [world]")]
-#[case("my.toml --svg wheels.soar", "the scenario reads it")]
-#[case("my.toml --record my.toml", "the scenario reads it")]
+#[case("my.toml --svg wheels.soar", "this command reads it")]
+#[case("my.toml --record my.toml", "this command reads it")]
 fn a_bad_option(#[case] arguments: &str, #[case] cause: &str) {
     let ran = Project::race("").soarlet(&format!("run {arguments}"));
     ran.exits(2).says(cause);

@@ -143,7 +143,11 @@ fn test_blesses_only_the_hosts_trace_and_draws_both_drives() {
     assert!(!project.path("traces").exists());
 
     let ran = project.soarlet("test my.toml --html my.html").exits(0);
-    assert!(!ran.stdout.contains("no baseline"), "{}", ran.stdout);
+    assert!(
+        !ran.stdout.contains("baseline not checked"),
+        "{}",
+        ran.stdout
+    );
     let page = project.read("my.html");
     for target in ["native", "rcx"] {
         project.soarlet(&format!("run my.toml --target {target} --svg my.svg"));
@@ -154,7 +158,7 @@ fn test_blesses_only_the_hosts_trace_and_draws_both_drives() {
     project.replace("follower.soar", "810", "800");
     project.replace("follower.soar", "810", "800");
     let ran = project.soarlet("test my.toml").exits(1);
-    ran.prints("my on native:\n  the run differs from my.csv")
+    ran.prints("the run differs from my.csv")
         .prints("inputs up to there")
         .prints("my on rcx:\n  heap is");
 }
@@ -209,5 +213,5 @@ fn firmware_that_never_decides_is_a_failure_of_the_target() {
     image.code(&decide)[0] = branch_to_itself;
     project.write("my.elf", &image.file);
     let ran = project.soarlet("run my.toml --firmware my.elf").exits(3);
-    ran.says("the brick ended no decision in the world's 3 s");
+    ran.says("has not ended 120 s after the world did");
 }

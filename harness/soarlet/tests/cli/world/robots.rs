@@ -16,8 +16,6 @@ sp {dawdle*count :o-support (state <s> ^{ << a b c d e f g h i j k l >> <counter
 fn a_slow_agent_loses_the_line_on_the_brick_alone() {
     let project = Project::race("expect = { laps = { min = 1 }, off_line = { max = 40 } }");
     let test = "test my.toml --target native,rcx";
-    project.soarlet(test).exits(0);
-
     // The host's trace is to stay the same.
     project.soarlet(&format!("{test} --bless")).exits(0);
     project.add_rules("follower.soar", DAWDLE);

@@ -2,7 +2,7 @@
 
 use soarlet_agent::Value;
 
-use super::FLOAT_HELP;
+use crate::scenario::FLOAT_HELP;
 
 /// The largest whole number that a float holds exactly.
 const EXACT: f64 = (1u64 << 53) as f64;
