@@ -5,7 +5,8 @@
 //! heads, and [`Inspect`] reads them. [`Machine::observe`] hears each [`Observation`] as it happens.
 
 pub use crate::decide::State;
-use crate::heap::Globals;
+use crate::fire::Instantiation;
+use crate::heap::{Claim, GLOBAL_WORDS, Globals};
 pub use crate::heap::{Count, List, Place};
 pub use crate::machine::{Observation, Phase};
 pub use crate::memory::{Element, Identifier, Preference};
@@ -39,10 +40,81 @@ pub trait Inspect<W: Word> {
     fn chunks(&self) -> List<W, Production<W>>;
     /// What `node` does.
     fn node_kind(&self, node: Node<W>) -> NodeKind;
+    /// The node that stores the tokens which `node` joins.
+    fn memory_of(&self, node: Node<W>) -> Node<W>;
     /// The binding of the identifier that the tokens of `memory` wait on.
     fn awaited(&self, memory: Node<W>) -> Symbol<W>;
     /// The identifier, attribute and value of `clause`.
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3];
+    /// The tokens that extend `token`, which is not a production node's.
+    fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>>;
+    /// The i-supported preferences that the token of a production node has made.
+    fn supported_by(&self, token: Token<W>) -> List<W, Preference<W>>;
+    /// The records that neither a state nor the top node leads to, but for those of learning.
+    fn other_records(&self) -> impl Iterator<Item = (W, Layout)>;
+}
+
+/// A kind of record, as the brick lays it out.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// Such as `a token`.
+    pub name: &'static str,
+    words: i16,
+    /// Its own, and those of the record that it is a view of.
+    claims: [&'static [Claim]; 2],
+}
+
+#[allow(missing_docs, reason = "each is the record of its name")]
+impl Layout {
+    pub const ALPHA: Self = Self::cell("an alpha memory", Alpha::CLAIMS, &[]);
+    pub const CLAUSE: Self = Self::cell("a clause", Clause::CLAIMS, &[]);
+    pub const ELEMENT: Self = Self::cell("an element", Element::CLAIMS, &[]);
+    pub const IDENTIFIER: Self = Self::cell("an identifier", Identifier::CLAIMS, &[]);
+    pub const INSTANTIATION: Self =
+        Self::cell("an instantiation", Instantiation::CLAIMS, Token::CLAIMS);
+    pub const NODE: Self = Self::cell("a node", Node::CLAIMS, &[]);
+    pub const PREFERENCE: Self = Self::cell("a preference", Preference::CLAIMS, &[]);
+    pub const PRODUCTION: Self = Self::cell("a production", Production::CLAIMS, Node::CLAIMS);
+    pub const STATE: Self = Self::cell("a state", State::CLAIMS, &[]);
+    pub const TOKEN: Self = Self::cell("a token", Token::CLAIMS, &[]);
+}
+
+impl Layout {
+    const FREE: Self = Self::cell("a free cell", &[], &[]);
+    const GLOBALS: Self = Self {
+        words: GLOBAL_WORDS,
+        ..Self::cell("the globals", Globals::CLAIMS, &[])
+    };
+    const TABLES: Self = Self {
+        words: i16::TABLES / 2,
+        ..Self::cell("the table of alpha memories", &[], &[])
+    };
+
+    const fn cell(name: &'static str, own: &'static [Claim], base: &'static [Claim]) -> Self {
+        Self {
+            name,
+            words: i16::CELL_WORDS,
+            claims: [own, base],
+        }
+    }
+
+    /// Its size.
+    pub fn bytes(self) -> u16 {
+        2 * self.words.cast_unsigned()
+    }
+
+    /// The names of the fields that share a word.
+    pub fn fields(self, word: i16) -> impl Iterator<Item = &'static str> {
+        let claims = self
+            .claims
+            .into_iter()
+            .find(|claims| claims.iter().any(|it| it.word == word));
+        claims
+            .into_iter()
+            .flatten()
+            .filter(move |it| it.word == word)
+            .map(|it| it.name)
+    }
 }
 
 /// Where the kernel has a method of the same name for its own use, that is the one called.
@@ -93,11 +165,42 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
         self.node_kind(node)
     }
 
+    fn memory_of(&self, node: Node<W>) -> Node<W> {
+        self.memory_of(node)
+    }
+
     fn awaited(&self, memory: Node<W>) -> Symbol<W> {
         self.awaited(memory)
     }
 
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3] {
         self.operands(clause)
+    }
+
+    fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>> {
+        token.children()
+    }
+
+    fn supported_by(&self, token: Token<W>) -> List<W, Preference<W>> {
+        Instantiation::of(token).preferences()
+    }
+
+    fn other_records(&self) -> impl Iterator<Item = (W, Layout)> {
+        let (tables, root) = (Globals::<W>::start(), self.get(Globals::root()));
+        let cell = |cell: W| Some(cell).filter(|&it| it != W::ZERO);
+        let first_free = cell(self.get(Globals::free()).0);
+        let free = core::iter::successors(first_free, move |&it| cell(self.machine.load(it)));
+        let of_root = self
+            .iter(root.elements())
+            .map(|it| (it.word(), Layout::ELEMENT));
+        [
+            (tables, Layout::TABLES),
+            (tables.plus(W::TABLES), Layout::GLOBALS),
+            (root.word(), Layout::IDENTIFIER),
+            (self.get(Globals::wildcard()).word(), Layout::ALPHA),
+        ]
+        .into_iter()
+        .chain(of_root)
+        .chain(free.map(|it| (it, Layout::FREE)))
     }
 }

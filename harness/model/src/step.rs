@@ -66,6 +66,12 @@ impl Cycles {
     }
 }
 
+impl std::ops::AddAssign for Cycles {
+    fn add_assign(&mut self, more: Self) {
+        self.0 = std::array::from_fn(|phase| self.0[phase] + more.0[phase]);
+    }
+}
+
 /// What one decision cost. A target leaves out what it cannot measure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Metrics {
@@ -82,4 +88,6 @@ pub struct Metrics {
     pub heap_bytes: Option<u64>,
     /// The most stack in use, without that of interrupts.
     pub stack_bytes: Option<u64>,
+    /// If it changed the output in reaction to an input, the cycles since that input.
+    pub reaction_cycles: Option<u64>,
 }

@@ -2,15 +2,22 @@
 
 use soarlet_link::Link;
 use soarlet_m0::{Board, BootError, Observer};
+use soarlet_measure::{Flow, Recorder};
 use soarlet_model::{Error, Scenario, TargetName};
 
 use crate::drive::replay;
+use crate::culprit::Emulated;
 use crate::firmware::Firmware;
-use crate::recorder::{Flow, Recorder};
 use crate::run::{OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};
 
 pub(super) struct CortexM0(pub Firmware);
+
+impl Emulated for CortexM0 {
+    fn new(firmware: Firmware) -> Result<Self, Error> {
+        Ok(Self(firmware))
+    }
+}
 
 impl Target for CortexM0 {
     fn name(&self) -> TargetName {
@@ -31,7 +38,10 @@ impl Target for CortexM0 {
             return replay(self, scenario, options, on_step);
         }
         let firmware = &self.0;
-        let watcher = Watcher(options.measure.then(|| Recorder::of(firmware)));
+        let watcher = Watcher {
+            recorder: options.recorder(firmware),
+            watches: [options.rules, options.writers],
+        };
         let board = Board::boot(firmware.elf(), watcher).map_err(|error| match error {
             BootError::Firmware(_) => soarlet_link::Error::Firmware(error.to_string()),
             _ => std::io::Error::other(error).into(),
@@ -44,17 +54,43 @@ impl Target for CortexM0 {
 
 impl Watched for Board<Watcher> {
     fn recorder(&mut self) -> Option<&mut Recorder> {
-        self.observer_mut().0.as_mut()
+        self.observer_mut().recorder.as_mut()
     }
 }
 
 /// Shows a recorder each basic block, if the run is measured.
-struct Watcher(Option<Recorder>);
+struct Watcher {
+    recorder: Option<Recorder>,
+    watches: [bool; 2],
+}
 
 impl Observer for Watcher {
     #[inline]
+    fn stretch_end(&self, pc: u32) -> u32 {
+        self.recorder
+            .as_ref()
+            .map_or(u32::MAX, |it| it.stretch_end(pc))
+    }
+
+    fn watches(&self) -> [bool; 2] {
+        self.watches.map(|it| it && self.recorder.is_some())
+    }
+
+    fn read(&mut self, address: u32) {
+        self.recorder.iter_mut().for_each(|it| it.read(address));
+    }
+
+    fn wrote(&mut self, address: u32, pc: u32) {
+        self.recorder
+            .iter_mut()
+            .for_each(|it| it.wrote(address, pc));
+    }
+
+    #[inline]
     fn step(&mut self, step: &soarlet_m0::Step) {
-        let Some(recorder) = &mut self.0 else { return };
+        let Some(recorder) = &mut self.recorder else {
+            return;
+        };
         let flow = match step.flow {
             soarlet_m0::Flow::Next => Flow::Next,
             soarlet_m0::Flow::Call => Flow::Call,

@@ -2,29 +2,32 @@
 //!
 //! Every [`Target`] runs the one decision loop of `run`, on a stage of its own. [`Native`] gives it
 //! the scenario's inputs. `tethered` sends them to a board's [`firmware`] too, and holds the board to
-//! the host. In `drive` a simulated robot's sensors are the input. `recorder` counts an emulated
-//! board's cycles from outside, and [`size`] its bytes. [`bench`](mod@bench) looks after real bricks.
+//! the host. In `drive` a simulated robot's sensors are the input. An emulated board shows its
+//! steps to a recorder, [`size`] accounts for its bytes, and `culprit` explains a wrong checksum.
+//! [`bench`](mod@bench) looks after real bricks.
 
 pub mod bench;
 #[cfg(feature = "cortex-m0")]
 mod cortex_m0;
+mod culprit;
 mod drive;
 pub mod firmware;
 mod native;
 mod rcx;
-mod recorder;
 mod run;
 mod serial;
 pub mod size;
 mod tethered;
+mod watcher;
 
 use soarlet_model::Error;
 pub use soarlet_model::{Step, TargetName};
 
+use culprit::{Emulated, Explained};
 pub use drive::scripted;
 use firmware::Firmwares;
 pub use native::Native;
-pub use run::{Ending, OnStep, Outcome, RunOptions, Target};
+pub use run::{Autopsy, Ending, OnStep, Outcome, RunOptions, Target};
 pub use serial::{Live, Rig, Serial};
 
 /// The targets that this build runs without hardware, from `native` on.
@@ -39,9 +42,11 @@ pub const EMULATED: &[TargetName] = &[
 pub fn open(name: TargetName, firmwares: &Firmwares) -> Result<Box<dyn Target>, Error> {
     match name {
         TargetName::Native => Ok(Box::new(Native)),
-        TargetName::Rcx => Ok(Box::new(rcx::Rcx::new(firmwares.get(name)?)?)),
+        TargetName::Rcx => Ok(Box::new(Explained(rcx::Rcx::new(firmwares.get(name)?)?))),
         #[cfg(feature = "cortex-m0")]
-        TargetName::CortexM0 => Ok(Box::new(cortex_m0::CortexM0(firmwares.get(name)?))),
+        TargetName::CortexM0 => Ok(Box::new(Explained(cortex_m0::CortexM0(
+            firmwares.get(name)?,
+        )))),
         #[cfg(not(feature = "cortex-m0"))]
         TargetName::CortexM0 => Err(Error::input("this build has no `cortex-m0` target")
             .help("build with `--features cortex-m0`, which needs cmake, pkg-config and libclang")),

@@ -31,13 +31,7 @@ impl Target for Native {
             return drive_on_host(scenario, trial, options, on_step);
         }
         let agent = options.agent(scenario, None)?;
-        run(
-            agent,
-            scenario.inputs()?,
-            scenario.decisions,
-            options,
-            on_step,
-        )
+        run(agent, scenario.inputs()?, scenario, options, on_step)
     }
 }
 

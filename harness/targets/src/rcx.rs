@@ -1,22 +1,23 @@
 //! The H8/300 firmware on the emulated brick.
 
 use soarlet_link::{Link, RcxPort};
+use soarlet_measure::Recorder;
 use soarlet_model::{Error, Scenario, TargetName};
 
+use crate::culprit::Emulated;
 use crate::drive::drive_on_brick;
 use crate::firmware::Firmware;
-use crate::recorder::Recorder;
-use crate::recorder::h8::Watcher;
 use crate::run::{OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};
+use crate::watcher::Watcher;
 
 pub(super) struct Rcx {
     firmware: Firmware,
     image: soarlet_link::Firmware,
 }
 
-impl Rcx {
-    pub fn new(firmware: Firmware) -> Result<Self, Error> {
+impl Emulated for Rcx {
+    fn new(firmware: Firmware) -> Result<Self, Error> {
         let image = soarlet_link::Firmware::parse(firmware.file())?;
         Ok(Self { firmware, image })
     }
@@ -44,8 +45,8 @@ impl Target for Rcx {
             let mut port = RcxPort::boot(&self.image)?;
             let brick = port.brick_mut();
             brick.set_stack_floor(self.firmware.elf().stack.start as u16);
-            if options.measure {
-                brick.observe(Watcher::of(&self.firmware));
+            if let Some(recorder) = options.recorder(&self.firmware) {
+                brick.observe(Watcher::new(recorder));
             }
             Link::open(port)
         };

@@ -13,6 +13,7 @@ use soarlet_model::{Error, Scenario, Status, Step, TargetName};
 
 use crate::bench::{Download, power_flags};
 use crate::drive::replay;
+use crate::culprit::Emulated;
 use crate::firmware::Firmware;
 use crate::rcx::Rcx;
 use crate::run::{OnStep, Outcome, RunOptions, Target};
@@ -123,8 +124,10 @@ impl Serial {
                 .join()
                 .unwrap_or_else(|cause| panic::resume_unwind(cause));
             // The emulator's run is cut short when the brick's is, and that is no second failure.
+            let (profile, charges) = emulated.map_or((None, None), |it| (it.profile, it.charges));
             Ok(Outcome {
-                profile: emulated.ok().and_then(|outcome| outcome.profile),
+                profile,
+                charges,
                 ..outcome?
             })
         })

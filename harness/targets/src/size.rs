@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use soarlet_elf::{Kind, Part};
+use soarlet_elf::{Kind, Part, SourceMap};
 use soarlet_model::sheet::to_csv;
 use soarlet_model::text::{change, columns, first_few, grouped, percent};
 
-/// One function or piece of data.
+/// A piece of data, or the code in one section that was written in one function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Piece {
     /// `kernel`, `monitor` or `board`.
@@ -27,29 +27,65 @@ pub struct Piece {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Size {
     pieces: Vec<Piece>,
+    fingerprints: Fingerprints,
 }
 
 /// A figure for each function.
 pub type ByFunction = BTreeMap<String, u64>;
 
+/// For each function or rule, a number that changes with any edit to it.
+pub type Fingerprints = BTreeMap<String, u32>;
+
 impl Size {
-    pub(crate) fn of(elf: &soarlet_elf::Firmware) -> Self {
-        let loaded = elf.symbols.iter().filter(|it| it.kind != Kind::Zeroed);
-        let pieces = loaded.map(|symbol| Piece {
-            part: match symbol.part {
+    pub(crate) fn of(elf: &soarlet_elf::Firmware, map: &SourceMap) -> Self {
+        let piece = |part, section: &str, module: &str, name: &str, bytes, is_code| Piece {
+            part: match part {
                 Part::Kernel => "kernel",
                 Part::Monitor => "monitor",
                 Part::Board => "board",
             },
-            section: symbol.section.clone(),
-            module: symbol.module.clone(),
-            symbol: symbol.name.clone(),
-            bytes: symbol.size.into(),
-            is_code: symbol.kind == Kind::Code,
-        });
-        Self {
-            pieces: pieces.collect(),
+            section: section.to_owned(),
+            module: module.to_owned(),
+            symbol: name.to_owned(),
+            bytes,
+            is_code,
+        };
+        let mut code = BTreeMap::<_, u64>::new();
+        for stretch in &map.stretches {
+            let key = (
+                stretch.written_at().function,
+                &elf.symbols[stretch.symbol].section,
+            );
+            *code.entry(key).or_default() += stretch.addresses.len() as u64;
         }
+        let code = code.into_iter().map(|((function, section), bytes)| {
+            let it = &map.functions[function];
+            piece(it.part, section, &it.module, &it.name, bytes, true)
+        });
+        let data = elf.symbols.iter().filter(|it| it.kind == Kind::Data);
+        let data = data.map(|it| {
+            piece(
+                it.part,
+                &it.section,
+                &it.module,
+                &it.name,
+                it.size.into(),
+                false,
+            )
+        });
+        let fingerprints = map
+            .functions
+            .iter()
+            .filter_map(|it| Some((it.name.clone(), it.fingerprint?)));
+        Self {
+            pieces: code.chain(data).collect(),
+            fingerprints: fingerprints.collect(),
+        }
+    }
+
+    /// Those of the functions whose sources the image lists.
+    pub fn fingerprints(&self) -> &Fingerprints {
+        &self.fingerprints
     }
 
     /// The bytes of code.

@@ -10,7 +10,7 @@ use crate::{Alpha, Clause, Identifier, Level, List, Node, Place, Preference, Pro
 use crate::{Stored, Token, Word, clause, memory, rete};
 
 /// A whole number of the brick's cells, since the low bits of an address are a tag.
-const GLOBAL_WORDS: i16 = 40;
+pub(crate) const GLOBAL_WORDS: i16 = 40;
 
 /// A hash table. Only the first exists unless [`Word::INDEXED`] holds.
 #[derive(Clone, Copy)]
@@ -51,7 +51,11 @@ macro_rules! globals {
             $(globals!(@one $(#[$doc])* $name: $type = $index $(by $link)?);)*
         }
 
-        const _: () = super::check(&[$(claim!(Globals, $name, $index),)*], &[], GLOBAL_WORDS);
+        impl Globals<i64> {
+            pub const CLAIMS: &[super::Claim] = &[$(claim!(Globals, $name, $index),)*];
+        }
+
+        const _: () = super::check(Globals::CLAIMS, &[], GLOBAL_WORDS);
     };
     (@one $(#[$doc:meta])* $name:ident: $type:ty = $index:literal) => {
         $(#[$doc])*

@@ -10,7 +10,7 @@ mod record;
 mod globals;
 mod list;
 
-pub(crate) use globals::{Globals, TABLE_COUNT, Table};
+pub(crate) use globals::{GLOBAL_WORDS, Globals, TABLE_COUNT, Table};
 pub(crate) use layout::{Claim, check};
 pub(crate) use list::Link;
 pub use list::List;

@@ -23,7 +23,7 @@ record! {
     }
     lists {
         /// The longer matches.
-        pub(super) children: Token<W> = 4 by SIBLING,
+        pub(crate) children: Token<W> = 4 by SIBLING,
     }
     links {
         SIBLING = 0 back 8,

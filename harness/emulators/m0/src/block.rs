@@ -31,13 +31,20 @@ impl Block {
         }
     }
 
-    /// Sums the instructions at `addresses`, or finds the first that stops the board.
-    pub fn decode(flash: &[u16], addresses: Range<u32>) -> Result<Self, (Cause, u32)> {
+    /// Sums the instructions at `addresses`, or finds the first that stops the board. `note` hears
+    /// the address and the cycles of each.
+    pub fn decode(
+        flash: &[u16],
+        addresses: Range<u32>,
+        mut note: impl FnMut(u32, u32),
+    ) -> Result<Self, (Cause, u32)> {
         let halfword = |address: u32| flash.get(address as usize / 2).copied().unwrap_or(0);
         let mut block = Self::empty(addresses.start);
         while block.end < addresses.end {
             let instruction = Instruction::decode(halfword(block.end), halfword(block.end + 2));
-            block.push(&instruction.map_err(|cause| (cause, block.end))?);
+            let instruction = instruction.map_err(|cause| (cause, block.end))?;
+            note(block.end, instruction.cycles);
+            block.push(&instruction);
         }
         Ok(block)
     }

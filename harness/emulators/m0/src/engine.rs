@@ -60,6 +60,35 @@ pub fn new<O: Observer>(state: State<O>, flash: &[u8], sp: u32) -> Result<Engine
     })?;
     engine.add_block_hook(FLASH.start.into(), (FLASH.end - 1).into(), on_block)?;
     engine.add_mem_hook(HookType::MEM_INVALID, 0, u64::MAX, on_bad_access)?;
+    let ram = (RAM.start.into(), (RAM.end - 1).into());
+    let [reads, writes] = engine.get_data().meter.observer.watches();
+    if reads {
+        engine.add_mem_hook(
+            HookType::MEM_READ,
+            ram.0,
+            ram.1,
+            |engine, _, address, _, _| {
+                engine.get_data_mut().meter.observer.read(address as u32);
+                true
+            },
+        )?;
+    }
+    if writes {
+        engine.add_mem_hook(
+            HookType::MEM_WRITE,
+            ram.0,
+            ram.1,
+            |engine, _, address, _, _| {
+                let pc = register(engine, RegisterARM::PC);
+                engine
+                    .get_data_mut()
+                    .meter
+                    .observer
+                    .wrote(address as u32, pc);
+                true
+            },
+        )?;
+    }
     // No other exception is left: `svc` and the like never get to run.
     engine.add_intr_hook(|engine, _| halt(engine, Trouble::Access(Cause::Unaligned)))?;
     Ok(engine)

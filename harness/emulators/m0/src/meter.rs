@@ -12,6 +12,8 @@ pub struct Meter<O> {
     /// function past its entry.
     blocks: Vec<Block>,
     mid_function: Vec<bool>,
+    /// For each halfword of the blocks that have run: the cycles of the instruction that starts there.
+    costs: Vec<u8>,
     /// The block that has begun and has not been charged. Between blocks it is an empty one.
     pub running: Block,
     start: u32,
@@ -33,6 +35,7 @@ impl<O: Observer> Meter<O> {
         });
         Self {
             blocks: vec![Block::empty(0); flash.len()],
+            costs: vec![0; flash.len()],
             mid_function: mid_function.collect(),
             flash,
             running: Block::empty(0),
@@ -51,7 +54,8 @@ impl<O: Observer> Meter<O> {
     pub fn begin(&mut self, start: u32, end: u32) -> Result<(), (Cause, u32)> {
         let known = &mut self.blocks[start as usize / 2];
         if known.end != end {
-            *known = Block::decode(&self.flash, start..end)?;
+            let note = |address: u32, cycles| self.costs[address as usize / 2] = cycles as u8;
+            *known = Block::decode(&self.flash, start..end, note)?;
         }
         (self.running, self.start) = (*known, start);
         Ok(())
@@ -91,11 +95,32 @@ impl<O: Observer> Meter<O> {
         };
         self.cycles += u64::from(step.cycles);
         self.lowest_sp = self.lowest_sp.min(step.lowest_sp);
-        self.observer.step(&step);
+        self.report(step, block.last);
         if step.lowest_sp < self.floor {
             return Err(Cause::StackBelowFloor(self.floor));
         }
         Ok(())
+    }
+
+    /// Tells the observer of a block whose last instruction is at `last`, a stretch at a time.
+    #[inline(always)]
+    fn report(&mut self, mut step: Step, last: u32) {
+        let mut pc = self.start;
+        loop {
+            let next_pc = self.observer.stretch_end(pc);
+            if next_pc <= pc || next_pc > last {
+                return self.observer.step(&step);
+            }
+            let costs = &self.costs[pc as usize / 2..next_pc as usize / 2];
+            let cycles = costs.iter().copied().map(u32::from).sum();
+            self.observer.step(&Step {
+                flow: Flow::Next,
+                next_pc,
+                cycles,
+                ..step
+            });
+            (pc, step.cycles) = (next_pc, step.cycles - cycles);
+        }
     }
 
     pub fn halfword(&self, address: u32) -> u16 {
@@ -104,7 +129,11 @@ impl<O: Observer> Meter<O> {
 
     /// Charges what the running block did before the instruction at `address` failed.
     pub fn break_off(&mut self, address: u32) {
-        let done = Block::decode(&self.flash, self.start..address.min(self.running.end));
+        let done = Block::decode(
+            &self.flash,
+            self.start..address.min(self.running.end),
+            |_, _| {},
+        );
         self.cycles += done.map_or(0, |block| u64::from(block.cycles));
     }
 }

@@ -2,8 +2,25 @@
 
 /// Told of what the processor does. `()` is the observer that takes no notice.
 pub trait Observer: 'static {
-    /// Called after each basic block.
+    /// Where a step that starts at `pc` must end, if its basic block does not end sooner.
+    fn stretch_end(&self, _pc: u32) -> u32 {
+        u32::MAX
+    }
+
+    /// Called after each step.
     fn step(&mut self, step: &Step);
+
+    /// Whether [`Observer::read`] and [`Observer::wrote`] are to be called, which is slow. It is
+    /// asked once, as the board boots.
+    fn watches(&self) -> [bool; 2] {
+        [false; 2]
+    }
+
+    /// Called for each read of RAM, before the steps of its basic block.
+    fn read(&mut self, _address: u32) {}
+
+    /// Called for each write to RAM, with the address of the instruction.
+    fn wrote(&mut self, _address: u32, _pc: u32) {}
 }
 
 impl Observer for () {

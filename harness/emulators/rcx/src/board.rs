@@ -187,11 +187,26 @@ impl Board {
 pub struct Clocked<'a> {
     pub board: &'a mut Board,
     pub now: u64,
+    /// The addresses of the last four reads, the latest in the lowest bits, and of the last write.
+    pub reads: u64,
+    pub written: u16,
+}
+
+impl<'a> Clocked<'a> {
+    pub fn new(board: &'a mut Board, now: u64) -> Self {
+        Self {
+            board,
+            now,
+            reads: 0,
+            written: 0,
+        }
+    }
 }
 
 impl Bus for Clocked<'_> {
     #[inline(always)]
     fn read_byte(&mut self, address: u16) -> u8 {
+        self.reads = self.reads << 16 | u64::from(address);
         self.internal(self.board.page(address).byte_states);
         match self.board.page(address).plain_read {
             true => self.board.memory[usize::from(address)],
@@ -201,6 +216,7 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn read_word(&mut self, address: u16) -> u16 {
+        self.reads = self.reads << 16 | u64::from(address);
         self.internal(self.board.page(address).word_states);
         match self.board.page(address).plain_read {
             true => self.board.word(address),
@@ -210,6 +226,7 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn write_byte(&mut self, address: u16, value: u8) {
+        self.written = address;
         self.internal(self.board.page(address).byte_states);
         match self.board.page(address).plain_write {
             true => self.board.memory[usize::from(address)] = value,
@@ -219,6 +236,7 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn write_word(&mut self, address: u16, value: u16) {
+        self.written = address;
         self.internal(self.board.page(address).word_states);
         match self.board.page(address).plain_write {
             true => self.board.set_word(address, value),

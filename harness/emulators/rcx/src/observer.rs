@@ -29,6 +29,10 @@ pub struct Step {
     pub sp: u16,
     /// The lowest value that an instruction left in the stack pointer.
     pub lowest_sp: u16,
+    /// The addresses of its last four reads of data, the oldest first. Zero stands for none.
+    pub reads: [u16; 4],
+    /// The address of its last write, or zero.
+    pub written: u16,
     /// The states that this step took.
     pub states: u32,
     /// The brick's state counter afterwards.

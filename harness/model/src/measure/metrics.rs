@@ -17,7 +17,10 @@ impl<W: Write> MetricsWriter<W> {
         for phase in Phase::ALL {
             write!(out, "{}_cycles,", phase.as_str())?;
         }
-        writeln!(out, "heap_bytes,stack_bytes,timer_cycles,emulated_cycles")?;
+        writeln!(
+            out,
+            "heap_bytes,stack_bytes,timer_cycles,emulated_cycles,reaction_cycles"
+        )?;
         Ok(Self { out })
     }
 
@@ -30,6 +33,7 @@ impl<W: Write> MetricsWriter<W> {
             metrics.stack_bytes,
             metrics.timer_cycles,
             metrics.emulated_cycles,
+            metrics.reaction_cycles,
         ];
         write!(self.out, "{}", step.decision)?;
         for figure in [metrics.cycles].into_iter().chain(phases).chain(others) {

@@ -1,13 +1,11 @@
-//! Where the work of a run went: cycles by function and by chain of calls, and match by rule.
+//! Where the cycles of a run went, by function and by chain of calls.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use soarlet_agent::RuleWork;
-
 use crate::text::{columns, grouped, percent};
 
-/// The calls of a run as a tree. A recursive call is folded into the outermost one.
+/// The calls of a run as a tree, inlined ones too. A recursive call is folded into the outermost one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
     /// The function.
@@ -21,6 +19,27 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// A call that has taken no cycles yet.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// Charges the end of a chain of calls from here.
+    pub fn charge<'a>(&mut self, mut chain: impl Iterator<Item = &'a str>, cycles: u64) {
+        self.cycles += cycles;
+        let Some(name) = chain.next() else {
+            return self.own_cycles += cycles;
+        };
+        let index = self.callees.partition_point(|it| *it.name < *name);
+        if self.callees.get(index).is_none_or(|it| it.name != name) {
+            self.callees.insert(index, Self::named(name));
+        }
+        self.callees[index].charge(chain, cycles);
+    }
+
     /// For each function, its own cycles and its cycles with callees.
     pub fn functions(&self) -> BTreeMap<&str, (u64, u64)> {
         let mut functions = BTreeMap::<&str, (u64, u64)>::new();
@@ -45,19 +64,4 @@ impl Profile {
         });
         columns([">own cycles", ">own", ">with callees", "function"], rows)
     }
-}
-
-/// A table of the `most` rules whose conditions made the most tokens.
-pub fn match_work_table(work: &[RuleWork], most: usize) -> String {
-    let mut rules = Vec::from_iter(work);
-    rules.sort_by_key(|rule| (Reverse((rule.tokens, rule.firings)), &rule.name));
-    let rows = rules.into_iter().take(most);
-    let rows = rows.map(|rule| {
-        [
-            grouped(rule.tokens),
-            grouped(rule.firings),
-            rule.name.clone(),
-        ]
-    });
-    columns([">tokens", ">firings", "rule"], rows)
 }

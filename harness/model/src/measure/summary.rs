@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use soarlet_agent::RowKind;
-
 use super::{Cycles, Measure, Phase};
 use crate::Step;
 use crate::text::{columns, counted, grouped, percent};
@@ -87,9 +85,10 @@ pub struct Summary {
     pub per_decision: Latency,
     /// The same on the emulator, if those are a real brick's.
     pub emulated: Latency,
-    /// For each change of output that follows an input, the cycles from the start of the decision
-    /// that took the latest input to the end of the one that changed the output.
-    pub input_to_output: Latency,
+    /// The cycles of match in each decision.
+    pub matching: Latency,
+    /// The cycles from an input to a change of output that depends on it.
+    pub reaction: Latency,
     /// The first of the slowest decisions.
     pub worst_decision: u64,
     /// The cycles of each decision, to plot.
@@ -98,8 +97,6 @@ pub struct Summary {
     pub heap: Series,
     stack: Option<u64>,
     phases: Cycles,
-    /// The cycles since an input that no output has followed yet.
-    unanswered: Option<u64>,
 }
 
 impl Summary {
@@ -111,12 +108,16 @@ impl Summary {
         if let Some(bytes) = metrics.heap_bytes {
             self.heap.add(step.decision, bytes);
         }
-        for phase in Phase::ALL {
-            self.phases
-                .add(phase, metrics.phases.unwrap_or_default().of(phase));
-        }
-        if let Some(cycles) = metrics.emulated_cycles {
-            self.emulated.add(cycles);
+        self.phases += metrics.phases.unwrap_or_default();
+        for (latency, cycles) in [
+            (&mut self.emulated, metrics.emulated_cycles),
+            (
+                &mut self.matching,
+                metrics.phases.map(|it| it.of(Phase::Match)),
+            ),
+            (&mut self.reaction, metrics.reaction_cycles),
+        ] {
+            cycles.into_iter().for_each(|cycles| latency.add(cycles));
         }
         let Some(cycles) = metrics.cycles else { return };
         if Some(cycles) > self.per_decision.worst() {
@@ -124,17 +125,6 @@ impl Summary {
         }
         self.per_decision.add(cycles);
         self.cycles.add(step.decision, cycles);
-
-        self.unanswered = match step.had_input {
-            true => Some(cycles),
-            false => self.unanswered.map(|earlier| earlier + cycles),
-        };
-        let mut events = step.rows.iter().map(|row| row.event);
-        if events.any(|event| matches!(event, RowKind::Output | RowKind::Retract))
-            && let Some(cycles) = self.unanswered.take()
-        {
-            self.input_to_output.add(cycles);
-        }
     }
 
     /// The figure for a measure, if runs have one and this target could take it.
@@ -154,7 +144,8 @@ impl Summary {
         for (name, latency) in [
             ("decision", &self.per_decision),
             ("emulated decision", &self.emulated),
-            ("input to output", &self.input_to_output),
+            ("match in a decision", &self.matching),
+            ("reaction: input to output", &self.reaction),
         ] {
             for (statistic, cycles) in [
                 ("mean", latency.mean()),
@@ -193,26 +184,17 @@ pub fn milliseconds(cycles: u64, hertz: u64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use soarlet_agent::Row;
-
     use super::*;
     use crate::measure::Metrics;
 
-    /// Each decision is its cycles, whether it took an input and whether it changed the output.
-    fn summary(decisions: impl IntoIterator<Item = (u64, bool, bool)>) -> Summary {
-        let output = [Row {
-            event: RowKind::Output,
-            depth: None,
-            subject: "motor".into(),
-            value: "on".into(),
-        }];
+    fn summary(decisions: impl IntoIterator<Item = u64>) -> Summary {
         let mut summary = Summary::default();
-        for (decision, (cycles, had_input, has_output)) in (1..).zip(decisions) {
+        for (decision, cycles) in (1..).zip(decisions) {
             summary.observe(&Step {
                 decision,
-                rows: if has_output { &output } else { &[] },
+                rows: &[],
                 details: &[],
-                had_input,
+                had_input: false,
                 metrics: Metrics {
                     cycles: Some(cycles),
                     ..Metrics::default()
@@ -224,7 +206,7 @@ mod tests {
 
     #[test]
     fn statistics_of_one_to_two_hundred() {
-        let summary = summary((1..=200).rev().map(|cycles| (cycles, false, false)));
+        let summary = summary((1..=200).rev());
         assert_eq!(summary.per_decision.mean(), Some(101));
         assert_eq!(summary.per_decision.percentile_99(), Some(198));
         assert_eq!(summary.per_decision.worst(), Some(200));
@@ -232,23 +214,9 @@ mod tests {
     }
 
     #[test]
-    fn an_output_is_timed_from_the_latest_input_and_only_once() {
-        let summary = summary([
-            (1, false, true),
-            (2, true, false),
-            (4, true, false),
-            (8, false, true),
-            (16, false, true),
-            (32, true, true),
-        ]);
-        let lengths = Vec::from_iter(summary.input_to_output.lengths);
-        assert_eq!(lengths, [(12, 1), (32, 1)]);
-    }
-
-    #[test]
     fn a_long_series_keeps_its_spikes_in_few_points() {
         let cycles = (1..=10_000).map(|decision| if decision == 777 { 9 } else { 1 });
-        let series = summary(cycles.map(|cycles| (cycles, false, false))).cycles;
+        let series = summary(cycles).cycles;
         assert_eq!((series.points.len(), series.halvings), (157, 6));
         assert_eq!(series.points.iter().position(|&p| p == 9), Some(776 / 64));
     }

@@ -16,7 +16,7 @@ use crate::settings::Options;
 use crate::status;
 use crate::symbols::Symbols;
 use crate::trace::{Decoder, Row};
-use crate::watch::{RuleWork, Watch};
+use crate::watch::Watch;
 
 /// What came of one decision.
 #[derive(Clone, Copy, Debug)]
@@ -126,14 +126,7 @@ impl<W: HostWord> Engine<W> {
         self.fault = self
             .fault
             .or(self.decoder.decode(host.events.drain(..), &host.symbols));
-        if let Some((
-            Watch {
-                details: Some(details),
-                ..
-            },
-            _,
-        )) = self.observed::<Watch<W>>()
-        {
+        if let Some((Watch { details, .. }, _)) = self.observed::<Watch<W>>() {
             self.details = std::mem::take(details);
         }
         Decision {
@@ -172,11 +165,13 @@ impl<W: HostWord> Engine<W> {
         Some(((observer as &mut dyn Any).downcast_mut()?, view))
     }
 
-    pub(crate) fn match_work(&self) -> Vec<RuleWork> {
-        let host = &self.kernel.machine;
-        let observer = host.observer.as_deref();
-        let watch = observer.and_then(|it| (it as &dyn Any).downcast_ref::<Watch<W>>());
-        watch.map_or_else(Vec::new, |watch| watch.work(&host.view()))
+    /// The kernel as it is now.
+    pub fn view(&self) -> View<'_, W> {
+        self.kernel.machine.view()
+    }
+
+    pub(crate) fn decoder(&self) -> &Decoder {
+        &self.decoder
     }
 
     pub(crate) fn take_commands(&mut self) -> Vec<Command> {

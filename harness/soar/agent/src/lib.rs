@@ -51,7 +51,6 @@ pub use settings::{Configuration, Options};
 pub use soarlet_kernel::{Event, Fault};
 pub use symbols::Unrepresentable;
 pub use trace::{Decoder, Row, RowKind};
-pub use watch::RuleWork;
 
 use engine::Engine;
 use watch::Watch;
@@ -141,9 +140,9 @@ impl Agent {
         either!(&self.0, engine => engine.chunks())
     }
 
-    /// From now on counts [`Agent::match_work`], and with `details` fills [`Decision::details`].
-    pub fn watch(&mut self, details: bool) {
-        either!(&mut self.0, engine => engine.observe(|view| Watch::new(view, details)));
+    /// From now on fills [`Decision::details`].
+    pub fn watch(&mut self) {
+        either!(&mut self.0, engine => engine.observe(Watch::new));
     }
 
     /// The engine, for one who observes it in place of [`Agent::watch`].
@@ -151,9 +150,9 @@ impl Agent {
         &mut self.0
     }
 
-    /// The work of each rule and chunk since [`Agent::watch`].
-    pub fn match_work(&self) -> Vec<RuleWork> {
-        either!(&self.0, engine => engine.match_work())
+    /// What has made its rows so far.
+    pub fn decoder(&self) -> &Decoder {
+        either!(&self.0, engine => engine.decoder())
     }
 
     /// The brick's heap as it is now. The host's configuration has none.

@@ -89,7 +89,7 @@ impl Row {
 }
 
 /// Turns the events of one run into rows, a decision at a time.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Decoder {
     rows: Vec<Row>,
     output: Snapshot,

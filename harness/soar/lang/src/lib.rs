@@ -80,6 +80,11 @@ impl Program {
         self.sources.names()
     }
 
+    /// The lines of a file from the one where `span` starts.
+    pub fn lines_from(&self, span: Span) -> impl Iterator<Item = &str> {
+        self.sources.lines_from(span)
+    }
+
     /// What is written at `span`, unless it is the default span.
     pub fn text(&self, span: Span) -> Option<&str> {
         self.sources.text(span)

@@ -82,6 +82,14 @@ impl Sources {
         self.line(span).map(|(file, line)| (&*file.name, line))
     }
 
+    pub fn lines_from(&self, span: Span) -> impl Iterator<Item = &str> {
+        let rest = |(file, line): (&'_ File, usize)| file.line_starts[line - 1] as usize;
+        let found = self.line(span);
+        found
+            .into_iter()
+            .flat_map(move |it| it.0.text[rest(it)..].lines())
+    }
+
     pub fn text(&self, span: Span) -> Option<&str> {
         let (file, _) = self.line(span)?;
         file.text.get(span.start as usize..span.end as usize)

@@ -40,7 +40,7 @@ fn an_instruction_that_stops_the_brick_is_located(#[case] word: [u8; 2], #[case]
 fn a_lost_store_is_caught_by_the_checksum_or_the_trace_and_never_blessed() {
     const STORE_INDIRECT: u8 = 0x69;
     let project = Project::starter();
-    let (mut by_checksum, mut by_trace) = (false, false);
+    let (mut by_checksum, mut by_trace, mut is_named) = (false, false, false);
     for function in &Image::new().by_cycles(&project) {
         for (index, &[opcode, operand]) in Image::new().code(function).iter().enumerate() {
             if opcode != STORE_INDIRECT || operand < 0x80 {
@@ -57,11 +57,18 @@ fn a_lost_store_is_caught_by_the_checksum_or_the_trace_and_never_blessed() {
             let ran = ran
                 .prints("diverges at decision")
                 .prints("1 passed, 1 failed");
+            if ran.stdout.contains("heap checksum") {
+                let (_, words) = ran.stdout.split_once("its heap differs in").unwrap();
+                assert!(words.contains(" on the host\n"), "{words}");
+                let map = soarlet_images::source_map(&image.file).unwrap();
+                let lost = map.describe(map.stretch_at(address).unwrap().written_at());
+                is_named |= lost.contains(".rs:") && words.contains(&format!("writes it in {lost}"));
+            }
             match ran.stdout.contains("rcx differs from native at decision") {
                 true => by_trace = true,
                 false => by_checksum |= ran.stdout.contains("heap checksum"),
             }
-            if by_checksum && by_trace {
+            if by_checksum && by_trace && is_named {
                 test(&project, &image, " --bless").exits(1);
                 assert!(!project.path("traces/baseline.csv").exists());
                 let run = "run scenarios/bumper.toml --firmware my.elf";
@@ -70,7 +77,7 @@ fn a_lost_store_is_caught_by_the_checksum_or_the_trace_and_never_blessed() {
             }
         }
     }
-    panic!("caught by the checksum alone: {by_checksum}; by the trace: {by_trace}");
+    panic!("caught by the checksum alone: {by_checksum}; by the trace: {by_trace}; named: {is_named}");
 }
 
 /// The status and both reports fail, and each names `cause` and `function`.

@@ -10,6 +10,7 @@ mod firmware;
 mod gates;
 mod image;
 mod release;
+mod measure;
 mod reports;
 mod run;
 mod sensor_log;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use soarlet_agent::{Agent, End};
+use soarlet_measure::Recorder;
 use soarlet_model::scenario::Trial;
 use soarlet_model::{Error, Scenario};
 use soarlet_rcx::{Key, Sensor};
@@ -14,7 +15,6 @@ use super::Driver;
 use super::watch::Watch;
 use crate::bench::{Deployment, Seen, Untethered};
 use crate::firmware::Firmware;
-use crate::recorder::Recorder;
 use crate::run::{Decided, OnStep, Outcome, RunOptions, Stage, run};
 
 /// How long the Run key is held. The world's clock starts as it is let go.
@@ -32,8 +32,8 @@ pub(crate) fn drive_on_brick(
     let agent = options.agent(scenario, Some(firmware))?;
     let deployment = Deployment::of(agent, firmware, [true; 3])?;
     let mut robot = deployment.emulate()?;
-    if options.measure {
-        robot.brick_mut().observe(Watch::of(firmware));
+    if let Some(recorder) = options.recorder(firmware) {
+        robot.brick_mut().observe(Watch::of(firmware, recorder));
     }
     robot.brick_mut().set_key(Key::Run, true);
     robot
@@ -47,13 +47,7 @@ pub(crate) fn drive_on_brick(
         robot,
         seen: VecDeque::new(),
     };
-    run(
-        deployment.into_twin(),
-        stage,
-        scenario.decisions,
-        options,
-        on_step,
-    )
+    run(deployment.into_twin(), stage, scenario, options, on_step)
 }
 
 /// The brick goes first, and the twin makes each decision again with the readings that it saw.
@@ -124,6 +118,10 @@ impl Stage for OnBrick<'_> {
         Some(self.firmware)
     }
 
+    fn recorder(&mut self) -> Option<&mut Recorder> {
+        Watch::recorder(self.robot.brick_mut())
+    }
+
     fn feed(&mut self, _: u64, agent: &mut Agent) -> Result<Option<bool>, Error> {
         while self.seen.is_empty() && self.fault_shown().is_none() {
             match self.driver.is_over() {
@@ -150,11 +148,6 @@ impl Stage for OnBrick<'_> {
             decided.is_whole = false;
             return Ok(());
         };
-        if let Some(cost) = Watch::recorder(self.robot.brick_mut()).and_then(Recorder::next_cost) {
-            decided.metrics.cycles = Some(cost.cycles.total());
-            decided.metrics.phases = Some(cost.cycles);
-            decided.metrics.stack_bytes = Some(cost.stack_bytes.into());
-        }
         if decided.is_whole {
             self.driver.motors.follow(&decided.rows);
             decided.departure = self.departure(&seen, decided);
@@ -162,14 +155,13 @@ impl Stage for OnBrick<'_> {
         Ok(())
     }
 
-    fn finish(mut self, _: &Agent, outcome: Outcome) -> Result<Outcome, Error> {
+    fn finish(self, _: &mut Agent, outcome: Outcome) -> Result<Outcome, Error> {
         if outcome.decisions == 0 {
             let seconds = self.driver.trial.duration.as_secs_f64();
             let problem = format!("the brick began no decision in the world's {seconds} s");
             return Err(Error::target(problem));
         }
         Ok(Outcome {
-            profile: Watch::recorder(self.robot.brick_mut()).map(|recorder| recorder.profile()),
             drive: Some(self.driver.finish()),
             ..outcome
         })

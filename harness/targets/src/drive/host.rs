@@ -14,7 +14,7 @@ pub(crate) fn drive_on_host(
     on_step: &mut OnStep,
 ) -> Result<Outcome, Error> {
     let (agent, stage) = (options.agent(scenario, None)?, Driver::new(scenario, trial));
-    run(agent, stage, scenario.decisions, options, on_step)
+    run(agent, stage, scenario, options, on_step)
 }
 
 impl Stage for Driver<'_> {
@@ -37,7 +37,7 @@ impl Stage for Driver<'_> {
         Ok(())
     }
 
-    fn finish(self, _: &Agent, outcome: Outcome) -> Result<Outcome, Error> {
+    fn finish(self, _: &mut Agent, outcome: Outcome) -> Result<Outcome, Error> {
         Ok(Outcome {
             drive: Some(Driver::finish(self)),
             ..outcome

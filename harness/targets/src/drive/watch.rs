@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use soarlet_measure::Recorder;
 use soarlet_rcx::{Brick, Flow, Observer, Step};
 
 use crate::firmware::Firmware;
-use crate::recorder::Recorder;
-use crate::recorder::h8::Watcher;
+use crate::watcher::Watcher;
 
 const DECIDE: &str = "soarlet_monitor::robot::decide";
 
@@ -19,10 +19,10 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn of(firmware: &Firmware) -> Self {
+    pub fn of(firmware: &Firmware, recorder: Recorder) -> Self {
         let decide = firmware.elf().functions().find(|it| it.name == DECIDE);
         Self {
-            watcher: Watcher::of(firmware),
+            watcher: Watcher::new(recorder),
             decide: decide.map(|function| function.address),
             entered: None,
         }

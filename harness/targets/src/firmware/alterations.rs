@@ -10,7 +10,7 @@ impl Firmware {
     /// A line that names the places, unless this is the built-in image or a copy of it.
     pub(super) fn alterations(&self) -> Option<String> {
         let path = self.path.as_ref()?.display();
-        let original = Self::built_in(self.board().target).ok()?;
+        let original = self.original()?;
         let places = match self.elf.symbols == original.elf.symbols {
             true => first_few(self.altered_words(&original))?,
             false => {

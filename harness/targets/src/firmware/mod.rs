@@ -5,7 +5,9 @@ mod memory;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
+use soarlet_elf::SourceMap;
 use soarlet_model::Error;
 use soarlet_model::TargetName;
 use soarlet_model::board::{BOARDS, Board};
@@ -16,7 +18,9 @@ use crate::size::Size;
 /// The ELF file of one board's firmware.
 #[derive(Clone, Debug)]
 pub struct Firmware {
-    file: Vec<u8>,
+    file: Arc<[u8]>,
+    /// Read when it is first wanted.
+    map: Arc<OnceLock<SourceMap>>,
     elf: soarlet_elf::Firmware,
     /// None for a built-in one.
     path: Option<PathBuf>,
@@ -26,10 +30,15 @@ impl Firmware {
     /// Reads an ELF file.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let file = read_binary(path)?;
-        let elf = soarlet_elf::Firmware::parse(&file);
+        let unreadable = |cause| Error::reading(path, cause);
         Ok(Self {
-            elf: elf.map_err(|cause| Error::reading(path, cause))?,
-            file,
+            elf: soarlet_elf::Firmware::parse(&file).map_err(unreadable)?,
+            map: Arc::new(
+                soarlet_images::source_map(&file)
+                    .map_err(unreadable)?
+                    .into(),
+            ),
+            file: file.into(),
             path: Some(path.to_owned()),
         })
     }
@@ -40,7 +49,8 @@ impl Firmware {
         let file = target.board().ok_or_else(no_board)?.image;
         soarlet_images::check_fresh(file).map_err(Error::target)?;
         Ok(Self {
-            file: file.to_vec(),
+            file: file.into(),
+            map: Arc::default(),
             elf: soarlet_elf::Firmware::parse(file).map_err(Error::target)?,
             path: None,
         })
@@ -66,7 +76,22 @@ impl Firmware {
 
     /// Its bytes, by part, section, module and function.
     pub fn size(&self) -> Size {
-        Size::of(&self.elf)
+        Size::of(&self.elf, self.source_map())
+    }
+
+    /// Where its code was written.
+    pub(crate) fn source_map(&self) -> &SourceMap {
+        self.map.get_or_init(|| {
+            let map = soarlet_images::source_map(&self.file);
+            map.expect("a built-in image has been read as it was built")
+        })
+    }
+
+    /// The built-in image that it stands in for, if it is a user's.
+    pub(crate) fn original(&self) -> Option<Self> {
+        self.path
+            .as_ref()
+            .and_then(|_| Self::built_in(self.board().target).ok())
     }
 
     pub(crate) fn elf(&self) -> &soarlet_elf::Firmware {

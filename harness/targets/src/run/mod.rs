@@ -1,11 +1,15 @@
 //! What a target is, and the one loop in which each makes its decisions.
 
+mod meter;
 mod stage;
 
-use soarlet_agent::{Agent, Configuration, End, Fault, RuleWork};
+use std::collections::BTreeMap;
+
+use soarlet_agent::{Agent, Configuration, End, Fault};
 use soarlet_kernel::brick;
 use soarlet_lang::Rule;
-use soarlet_model::measure::Profile;
+use soarlet_measure::{Difference, Recorder};
+use soarlet_model::measure::{Charges, Profile};
 use soarlet_model::scenario::Drive;
 use soarlet_model::text::grouped;
 use soarlet_model::{Error, Scenario, Step, TargetName};
@@ -44,8 +48,10 @@ pub struct RunOptions {
     pub measure: bool,
     /// Fill in [`Step::details`].
     pub deep: bool,
-    /// Fill in [`Outcome::match_work`].
-    pub match_work: bool,
+    /// Fill in [`Outcome::charges`], unless the run is `deep`. Its cycles need `measure`.
+    pub rules: bool,
+    /// Fill in [`Outcome::autopsy`] on an emulator, which is slow.
+    pub writers: bool,
     /// Fill in [`Outcome::chunks`].
     pub chunks: bool,
     /// Give the agent only this much heap. The host then has the brick's 16-bit words.
@@ -69,10 +75,21 @@ impl RunOptions {
         firmware: Option<&Firmware>,
     ) -> Result<Agent, Error> {
         let mut agent = scenario.agent(self.configuration(firmware)?)?;
-        if self.deep || self.match_work {
-            agent.watch(self.deep);
+        if self.deep {
+            agent.watch();
         }
         Ok(agent)
+    }
+
+    /// What is to watch an emulated board that runs `firmware`, if anything.
+    pub(crate) fn recorder(&self, firmware: &Firmware) -> Option<Recorder> {
+        (self.measure || self.writers).then(|| {
+            let mut recorder = Recorder::new(firmware.elf(), firmware.source_map());
+            if self.writers {
+                recorder.note_writes();
+            }
+            recorder
+        })
     }
 
     /// The 16-bit configuration on a board whose heap starts at `floor`.
@@ -115,6 +132,21 @@ impl From<End> for Ending {
     }
 }
 
+/// A board's heap beside its twin's.
+#[derive(Clone, Debug)]
+pub struct Autopsy {
+    /// How many words differ.
+    pub count: usize,
+    /// The first few of them, in the order in which the board last wrote them.
+    pub first: Vec<Difference>,
+    /// The address of the instruction that last wrote each word.
+    pub writers: BTreeMap<u16, u32>,
+}
+
+impl Autopsy {
+    pub(crate) const SHOWN: usize = 3;
+}
+
 /// How a run ended, and what was gathered over the whole of it.
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -124,8 +156,10 @@ pub struct Outcome {
     pub decisions: u64,
     /// The learned rules, read from the target's memory.
     pub chunks: Vec<Rule>,
-    /// The match work of each rule, counted on the host.
-    pub match_work: Vec<RuleWork>,
+    /// What each rule did and cost.
+    pub charges: Option<Charges>,
+    /// How an emulated board's heap stands to its twin's at the end.
+    pub autopsy: Option<Autopsy>,
     /// The cycles by function, on an emulator.
     pub profile: Option<Profile>,
     /// What the robot did, if the run drove one through a world.

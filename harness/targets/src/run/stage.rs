@@ -4,11 +4,14 @@
 //! same 16-bit words and so knows what each of the board's decisions must come to.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use soarlet_agent::{Agent, End, Row};
+use soarlet_measure::Recorder;
 use soarlet_model::measure::Metrics;
-use soarlet_model::{Error, Step};
+use soarlet_model::{Error, Scenario, Step};
 
+use super::meter::Meter;
 use super::{Ending, OnStep, Outcome, RunOptions};
 use crate::firmware::Firmware;
 
@@ -16,6 +19,11 @@ use crate::firmware::Firmware;
 pub(crate) trait Stage {
     /// What the board runs, if the agent is a twin.
     fn firmware(&self) -> Option<&Firmware> {
+        None
+    }
+
+    /// What watches the board, if it is emulated and measured.
+    fn recorder(&mut self) -> Option<&mut Recorder> {
         None
     }
 
@@ -34,7 +42,7 @@ pub(crate) trait Stage {
     }
 
     /// Adds what the stage has gathered.
-    fn finish(self, _agent: &Agent, outcome: Outcome) -> Result<Outcome, Error>
+    fn finish(self, _agent: &mut Agent, outcome: Outcome) -> Result<Outcome, Error>
     where
         Self: Sized,
     {
@@ -53,8 +61,11 @@ pub(crate) struct Decided {
     pub checksum: Option<u16>,
     /// How the board did otherwise.
     pub departure: Option<String>,
+    /// By the clock of a board that has its own sensors and motors: from when the pins changed to
+    /// what this decision read, until its motors were set.
+    pub pin_to_latch: Option<Range<u64>>,
     details: Vec<Row>,
-    had_input: bool,
+    pub had_input: bool,
 }
 
 impl Decided {
@@ -67,18 +78,20 @@ impl Decided {
     }
 }
 
-/// Runs `agent` on `stage` for up to `limit` decisions.
+/// Runs `agent` on `stage` for up to the scenario's decisions.
 pub(crate) fn run(
     mut agent: Agent,
     mut stage: impl Stage,
-    mut limit: u64,
+    scenario: &Scenario,
     options: &RunOptions,
     on_step: &mut OnStep,
 ) -> Result<Outcome, Error> {
-    let mut ahead = VecDeque::new();
+    let (mut ahead, mut limit) = (VecDeque::new(), scenario.decisions);
+    let mut meter = Meter::new(&mut agent, &mut stage, options);
     let (mut made, mut decision, mut ending) = (0, 0, Ending::Limit);
     while ending == Ending::Limit {
         while ahead.len() < stage.lookahead() && made < limit {
+            let before = meter.snapshot(&agent);
             let Some(had_input) = stage.feed(made + 1, &mut agent)? else {
                 limit = made;
                 break;
@@ -88,14 +101,23 @@ pub(crate) fn run(
             if decided.end.is_some() {
                 limit = made;
             }
-            ahead.push_back(decided);
+            let nodes = meter.look(&mut agent, &decided);
+            ahead.push_back((decided, before, nodes));
         }
-        let Some(mut decided) = ahead.pop_front() else {
+        let Some((mut decided, before, nodes)) = ahead.pop_front() else {
             break;
         };
         decision += 1;
         stage.follow(&mut decided, &agent)?;
         if decided.is_whole {
+            meter.follow(
+                decision,
+                &mut decided,
+                &agent,
+                before,
+                &nodes,
+                stage.recorder(),
+            );
             on_step(&Step {
                 decision,
                 rows: &decided.rows,
@@ -117,11 +139,16 @@ pub(crate) fn run(
             true => agent.chunks(),
             false => Vec::new(),
         },
-        match_work: agent.match_work(),
-        profile: None,
+        charges: meter.charges(&mut agent, scenario, stage.firmware()),
+        profile: stage
+            .firmware()
+            .cloned()
+            .zip(stage.recorder())
+            .map(|(firmware, it)| it.profile(firmware.source_map())),
+        autopsy: None,
         drive: None,
     };
-    stage.finish(&agent, outcome)
+    stage.finish(&mut agent, outcome)
 }
 
 fn decide(agent: &mut Agent, had_input: bool, is_twin: bool, options: &RunOptions) -> Decided {
@@ -139,6 +166,7 @@ fn decide(agent: &mut Agent, had_input: bool, is_twin: bool, options: &RunOption
         },
         checksum: is_twin.then(|| agent.checksum()).flatten(),
         departure: None,
+        pin_to_latch: None,
         had_input,
     }
 }

@@ -7,6 +7,7 @@ mod departure;
 
 use soarlet_agent::{Agent, Command, Decoder, Image};
 use soarlet_link::{Decision, End, Input, LOOKAHEAD, Link, Port, Wiring};
+use soarlet_measure::{Recorder, differences};
 use soarlet_model::device::sensor_change;
 use soarlet_model::measure::Metrics;
 use soarlet_model::scenario::{Inputs, Recording};
@@ -14,8 +15,7 @@ use soarlet_model::{Error, Scenario};
 
 use crate::bench::wiring;
 use crate::firmware::Firmware;
-use crate::recorder::Recorder;
-use crate::run::{Decided, Ending, OnStep, Outcome, RunOptions, Stage, run};
+use crate::run::{Autopsy, Decided, Ending, OnStep, Outcome, RunOptions, Stage, run};
 
 /// The way to a board, which an emulator can also watch from outside.
 pub(crate) trait Watched: Port {
@@ -81,13 +81,7 @@ impl<'a> Twin<'a> {
             decoder: Decoder::default(),
             reads_back: self.options.chunks,
         };
-        run(
-            self.agent,
-            stage,
-            self.scenario.decisions,
-            self.options,
-            on_step,
-        )
+        run(self.agent, stage, self.scenario, self.options, on_step)
     }
 }
 
@@ -104,6 +98,10 @@ struct Tethered<'a, P> {
 impl<P: Watched> Stage for Tethered<'_, P> {
     fn firmware(&self) -> Option<&Firmware> {
         Some(self.firmware)
+    }
+
+    fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.link.port_mut().recorder()
     }
 
     fn lookahead(&self) -> usize {
@@ -136,11 +134,11 @@ impl<P: Watched> Stage for Tethered<'_, P> {
             decided.rows = rows.to_vec();
             decided.is_whole = !matches!(report.end, Some(End::Fault(_)));
         }
-        decided.metrics = metrics(&report, self.link.port_mut().recorder());
+        decided.metrics = metrics(&report);
         Ok(())
     }
 
-    fn finish(self, agent: &Agent, mut outcome: Outcome) -> Result<Outcome, Error> {
+    fn finish(mut self, agent: &mut Agent, mut outcome: Outcome) -> Result<Outcome, Error> {
         if self.reads_back && !matches!(outcome.ending, Ending::Diverged(_)) {
             let Image { start, words } = image(agent);
             let read = self.link.read(start, words.len());
@@ -150,7 +148,26 @@ impl<P: Watched> Stage for Tethered<'_, P> {
                 outcome.chunks.clear();
             }
         }
-        outcome.profile = self.link.port_mut().recorder().map(|it| it.profile());
+        if let Some(writes) = self
+            .recorder()
+            .filter(|it| it.notes_writes())
+            .map(|it| it.writes())
+        {
+            let Image { start, words } = image(agent);
+            let read = self.link.read(start, words.len())?;
+            // What went wrong first is likeliest to have caused the rest.
+            let rank = |address| writes.get(&address).map(|&(number, _)| number);
+            let (count, first) = differences(agent, &read, Autopsy::SHOWN, rank);
+            let writers = writes
+                .iter()
+                .map(|(&address, &(_, pc))| (address, pc))
+                .collect();
+            outcome.autopsy = Some(Autopsy {
+                count,
+                first,
+                writers,
+            });
+        }
         Ok(outcome)
     }
 }
@@ -167,14 +184,11 @@ fn input(command: Command) -> Input {
     }
 }
 
-fn metrics(report: &Decision, recorder: Option<&mut Recorder>) -> Metrics {
-    let cost = recorder.and_then(Recorder::next_cost);
+fn metrics(report: &Decision) -> Metrics {
     Metrics {
-        cycles: Some(cost.map_or(report.cycles, |cost| cost.cycles.total())),
-        phases: cost.map(|cost| cost.cycles),
+        cycles: Some(report.cycles),
         timer_cycles: Some(report.cycles),
-        emulated_cycles: None,
         heap_bytes: Some(report.heap_bytes.into()),
-        stack_bytes: cost.map(|cost| cost.stack_bytes.into()),
+        ..Metrics::default()
     }
 }

@@ -87,10 +87,7 @@ impl Brick {
         let (pc, before) = (self.cpu.pc, self.board.now);
         // Deciding priority takes one state, or two for a pin.
         let arbitration = if (NMI..=6).contains(&vector) { 2 } else { 1 };
-        let mut bus = Clocked {
-            board: &mut self.board,
-            now: before + arbitration,
-        };
+        let mut bus = Clocked::new(&mut self.board, before + arbitration);
         self.cpu.interrupt(&mut bus, vector);
         self.board.now = bus.now;
         (self.mode, self.last_pc) = (Mode::Running, pc);
@@ -133,7 +130,7 @@ impl Brick {
         let mut observer = self.observer.as_deref_mut();
         let now = self.board.now;
         let board = &mut *self.board;
-        let mut bus = Clocked { board, now };
+        let mut bus = Clocked::new(board, now);
         let mut pc = self.last_pc;
         let mut previous_pc;
         let must_pause = |bus: &Clocked, sp| bus.now >= bus.board.horizon || !stack.is_familiar(sp);
@@ -142,6 +139,7 @@ impl Brick {
                 .as_ref()
                 .map_or(0..u16::MAX, |it| it.stretch(cpu.pc));
             let length = stretch.end.saturating_sub(stretch.start);
+            (bus.reads, bus.written) = (0, 0);
             let (before, mut lowest_sp) = (bus.now, u16::MAX);
             let outcome = loop {
                 (previous_pc, pc) = (pc, cpu.pc);
@@ -168,6 +166,8 @@ impl Brick {
                     next_pc: cpu.pc,
                     sp: cpu.sp(),
                     lowest_sp,
+                    reads: [48, 32, 16, 0].map(|shift| (bus.reads >> shift) as u16),
+                    written: bus.written,
                     states: (bus.now - before) as u32,
                     now: bus.now,
                 });
@@ -198,6 +198,8 @@ impl Brick {
                 next_pc: self.cpu.pc,
                 sp: self.cpu.sp(),
                 lowest_sp: self.cpu.sp(),
+                reads: [0; 4],
+                written: 0,
                 states: (self.board.now - before) as u32,
                 now: self.board.now,
             });

@@ -11,7 +11,8 @@ use crate::scenario;
 const TWIN: RunOptions = RunOptions {
     measure: true,
     deep: false,
-    match_work: false,
+    rules: false,
+    writers: false,
     chunks: false,
     heap_bytes: Some(28_000),
 };

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use soarlet::measure::{Summary, match_work_table};
 use soarlet::output::kind;
+use soarlet::measure::Summary;
 use soarlet::targets::{RunOptions, TargetName};
 use soarlet::{Error, Status, report};
 
@@ -14,7 +14,7 @@ use crate::output::{print, tell};
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
-    /// rcx or cortex-m0; native gives only the match work [default: rcx]
+    /// rcx or cortex-m0; native gives only matches and firings [default: rcx]
     #[arg(long, value_name = "T")]
     target: Option<TargetName>,
     #[command(flatten)]
@@ -25,6 +25,9 @@ pub struct Args {
     /// How many functions and rules to list
     #[arg(long, value_name = "N", default_value_t = 20)]
     top: usize,
+    /// How many rules to show condition by condition
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    listings: usize,
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
@@ -41,7 +44,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
         .optional(args.flame.as_deref(), &kind::PICTURE)?;
     let options = RunOptions {
         measure: true,
-        match_work: true,
+        rules: true,
         heap_bytes: args.subject.heap,
         ..RunOptions::default()
     };
@@ -56,8 +59,12 @@ pub fn main(args: Args) -> Result<Status, Error> {
         let latency = summary.describe(firmware.board().hertz);
         sections.push(format!("{name}: cycles are {source}\n{latency}"));
     }
+    if let Some(charges) = &outcome.charges {
+        sections.push(charges.table(args.top));
+        let listings = charges.listings(args.listings).into_iter();
+        sections.extend(listings.map(|(heading, listing)| format!("{heading}\n{listing}")));
+    }
     sections.extend(outcome.profile.as_ref().map(|it| it.table(args.top)));
-    sections.push(match_work_table(&outcome.match_work, args.top));
     print(sections.join("\n"))?;
     if let (Some(output), Some(profile)) = (flame, &outcome.profile) {
         output.save(report::flame_graph(profile))?;

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
+use soarlet_measure::{Flow, Recorder};
 use soarlet_rcx::Observer;
-
-use super::{Flow, Recorder};
-use crate::firmware::Firmware;
 
 /// Shows a recorder all that the CPU does outside interrupts.
 pub(crate) struct Watcher {
@@ -15,9 +13,9 @@ pub(crate) struct Watcher {
 }
 
 impl Watcher {
-    pub fn of(firmware: &Firmware) -> Self {
+    pub fn new(recorder: Recorder) -> Self {
         Self {
-            recorder: Recorder::of(firmware),
+            recorder,
             interrupts: 0,
         }
     }
@@ -31,6 +29,9 @@ impl Observer for Watcher {
 
     fn step(&mut self, step: &soarlet_rcx::Step) {
         use soarlet_rcx::Flow::{Call, Interrupt, InterruptReturn, Next, Return};
+        if step.written != 0 {
+            self.recorder.wrote(step.written.into(), step.pc.into());
+        }
         let flow = match step.flow {
             Interrupt => return self.interrupts += 1,
             InterruptReturn => return self.interrupts = self.interrupts.saturating_sub(1),
@@ -39,6 +40,9 @@ impl Observer for Watcher {
             Call => Flow::Call,
             Return => Flow::Return,
         };
+        step.reads
+            .into_iter()
+            .for_each(|address| self.recorder.read(address.into()));
         let (pc, sp) = (step.next_pc.into(), step.lowest_sp.into());
         self.recorder.step(flow, step.states, pc, sp);
     }
