@@ -8,7 +8,9 @@ use soarlet_elf::SourceMap;
 use soarlet_kernel::inspect::{Inspect, Observation};
 use soarlet_kernel::{self as kernel, Production, Stored};
 use soarlet_lang::{Action, Condition, Program, Rule, Span};
-use soarlet_model::measure::{Charges, ConditionCost, Cycles, Matches, Phase, RuleCost, Source, Total};
+use soarlet_model::measure::{
+    Charges, ConditionCost, Cycles, Matches, Phase, RuleCost, Source, Total,
+};
 
 use crate::census::Census;
 use crate::network::{self, Node};
@@ -32,8 +34,18 @@ struct Counter<W> {
 impl<W: HostWord> Counter<W> {
     fn arrive(&mut self, node: kernel::Node<W>) {
         let Arrivals { matches, latest } = self.tokens.entry(node).or_default();
-        *latest = (self.wave, if latest.0 == self.wave { latest.1 + 1 } else { 1 });
-        *matches = Matches { all: matches.all + 1, at_once: matches.at_once.max(latest.1) };
+        *latest = (
+            self.wave,
+            if latest.0 == self.wave {
+                latest.1 + 1
+            } else {
+                1
+            },
+        );
+        *matches = Matches {
+            all: matches.all + 1,
+            at_once: matches.at_once.max(latest.1),
+        };
     }
 }
 
@@ -54,7 +66,11 @@ impl<W: HostWord> Observer<W> for Counter<W> {
 
 fn count<W: HostWord>(engine: &mut Engine<W>) {
     engine.observe(|view| {
-        let mut counter = Counter { tokens: HashMap::new(), firings: HashMap::new(), wave: 0 };
+        let mut counter = Counter {
+            tokens: HashMap::new(),
+            firings: HashMap::new(),
+            wave: 0,
+        };
         // The matches of the first state are there before anyone can listen.
         let rules = view.machine.names.iter();
         let nodes = rules.flat_map(|(rule, _)| network::conditions(view, rule).concat());
@@ -208,11 +224,16 @@ impl Ledger {
                 sum
             })
         };
-        let tokens = |node: kernel::Node<W>| counter.tokens.get(&node).map_or(Matches::default(), |it| it.matches);
+        let tokens = |node: kernel::Node<W>| {
+            counter
+                .tokens
+                .get(&node)
+                .map_or(Matches::default(), |it| it.matches)
+        };
         let cost = |(rule, production, conditions): (&Rule, Production<W>, Vec<Vec<_>>)| {
             let firings = counter.firings.get(&production).copied().unwrap_or(0);
             let mut matches = tokens(production.node());
-matches.all = matches.all.max(firings);
+            matches.all = matches.all.max(firings);
             let passed = conditions
                 .iter()
                 .skip(1)

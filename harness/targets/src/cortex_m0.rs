@@ -5,8 +5,8 @@ use soarlet_m0::{Board, BootError, Observer};
 use soarlet_measure::{Flow, Recorder};
 use soarlet_model::{Error, Scenario, TargetName};
 
-use crate::drive::replay;
 use crate::culprit::Emulated;
+use crate::drive::replay;
 use crate::firmware::Firmware;
 use crate::run::{OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};

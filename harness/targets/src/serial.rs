@@ -12,8 +12,8 @@ use soarlet_model::scenario::Recording;
 use soarlet_model::{Error, Scenario, Status, Step, TargetName};
 
 use crate::bench::{Download, power_flags};
-use crate::drive::replay;
 use crate::culprit::Emulated;
+use crate::drive::replay;
 use crate::firmware::Firmware;
 use crate::rcx::Rcx;
 use crate::run::{OnStep, Outcome, RunOptions, Target};

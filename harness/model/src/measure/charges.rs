@@ -116,8 +116,14 @@ impl RuleCost {
 
     /// The index of the join that adds the most partial matches, if any multiplies them.
     fn multiplier(&self) -> Option<usize> {
-        let joins = self.conditions.iter().enumerate().filter(|it| it.1.fan_out() >= 2);
-        joins.max_by_key(|(_, it)| it.passed.at_once - it.reached.at_once).map(|it| it.0)
+        let joins = self
+            .conditions
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.fan_out() >= 2);
+        joins
+            .max_by_key(|(_, it)| it.passed.at_once - it.reached.at_once)
+            .map(|it| it.0)
     }
 
     /// What is likeliest to make it cheaper, if anything stands out.
@@ -139,7 +145,10 @@ impl RuleCost {
             "Try testing only for the values that matter, or keeping fewer."
         };
         let [reached, passed] = [join.reached, join.passed].map(|it| grouped(it.at_once));
-        Some(format!("{} multiplies the matches, from {reached} to {passed} in one wave. {what}", join.describe()))
+        Some(format!(
+            "{} multiplies the matches, from {reached} to {passed} in one wave. {what}",
+            join.describe()
+        ))
     }
 
     /// Its source with each condition's work below its line, and what to try.

@@ -62,7 +62,8 @@ fn a_lost_store_is_caught_by_the_checksum_or_the_trace_and_never_blessed() {
                 assert!(words.contains(" on the host\n"), "{words}");
                 let map = soarlet_images::source_map(&image.file).unwrap();
                 let lost = map.describe(map.stretch_at(address).unwrap().written_at());
-                is_named |= lost.contains(".rs:") && words.contains(&format!("writes it in {lost}"));
+                is_named |=
+                    lost.contains(".rs:") && words.contains(&format!("writes it in {lost}"));
             }
             match ran.stdout.contains("rcx differs from native at decision") {
                 true => by_trace = true,
@@ -77,7 +78,9 @@ fn a_lost_store_is_caught_by_the_checksum_or_the_trace_and_never_blessed() {
             }
         }
     }
-    panic!("caught by the checksum alone: {by_checksum}; by the trace: {by_trace}; named: {is_named}");
+    panic!(
+        "caught by the checksum alone: {by_checksum}; by the trace: {by_trace}; named: {is_named}"
+    );
 }
 
 /// The status and both reports fail, and each names `cause` and `function`.
@@ -95,7 +98,8 @@ fn fails_everywhere(project: &Project, image: &Image, cause: &str, function: &st
 
 #[test]
 fn a_slowed_firmware_fails_with_the_function_that_grew() {
-    let (project, mut image) = (blessed(), Image::new());
+    let (project, mut image) = (Project::starter(), Image::new().without_lines());
+    test(&project, &image, " --bless").exits(0);
     let functions = image.by_cycles(&project);
     // The longest function that this agent never calls.
     let detour = functions.last().unwrap();

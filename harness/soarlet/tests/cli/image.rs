@@ -51,6 +51,13 @@ impl Image {
         functions
     }
 
+    /// As a stripped build would be, whose code is charged to its symbols.
+    pub fn without_lines(mut self) -> Self {
+        let name = self.file.windows(11).rposition(|it| it == b".debug_info");
+        self.file[name.unwrap()] = b'_';
+        self
+    }
+
     /// The words of a function.
     pub fn code(&mut self, function: &Symbol) -> &mut [[u8; 2]] {
         let address = function.address as usize;

@@ -184,10 +184,14 @@ fn neither_observing_nor_slicing_changes_a_count() {
         let stays = |it: &Step| it.flow == Flow::Next && it.next_pc >= 0x8000;
         assert!(others.iter().all(stays));
         let reads = run.iter().flat_map(|it| it.reads).filter(|&it| it != 0);
-let reads = Vec::from_iter([0; 4].into_iter().chain(reads));
+        let reads = Vec::from_iter([0; 4].into_iter().chain(reads));
         let whole = Step {
-reads: *reads.last_chunk().unwrap(),
-written: run.iter().map(|it| it.written).rfind(|&it| it != 0).unwrap_or(0),
+            reads: *reads.last_chunk().unwrap(),
+            written: run
+                .iter()
+                .map(|it| it.written)
+                .rfind(|&it| it != 0)
+                .unwrap_or(0),
             states: run.iter().map(|it| it.states).sum(),
             lowest_sp: run.iter().map(|it| it.sp).min().unwrap(),
             ..*last

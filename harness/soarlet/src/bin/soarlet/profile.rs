@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use soarlet::output::kind;
 use soarlet::measure::Summary;
+use soarlet::output::kind;
 use soarlet::targets::{RunOptions, TargetName};
 use soarlet::{Error, Status, report};
 

@@ -9,7 +9,10 @@ use soarlet::measure::{Charges, Summary};
 use soarlet::targets::{self, RunOptions, TargetName};
 
 fn run(scenario: &Scenario, target: TargetName, options: RunOptions) -> (Summary, Option<Charges>) {
-    let (target, mut summary) = (targets::open(target, &Firmwares::default()), Summary::default());
+    let (target, mut summary) = (
+        targets::open(target, &Firmwares::default()),
+        Summary::default(),
+    );
     let outcome = target.unwrap().run(scenario, &options, &mut |step| {
         summary.observe(step);
         Ok(())
@@ -18,7 +21,11 @@ fn run(scenario: &Scenario, target: TargetName, options: RunOptions) -> (Summary
 }
 
 fn measured(scenario: &Scenario, target: TargetName) -> (Summary, Charges) {
-    let options = RunOptions { measure: true, rules: true, ..RunOptions::default() };
+    let options = RunOptions {
+        measure: true,
+        rules: true,
+        ..RunOptions::default()
+    };
     let (summary, charges) = run(scenario, target, options);
     (summary, charges.unwrap())
 }
