@@ -111,6 +111,7 @@ def record(scenario: Path, result: Path) -> None:
         loaded = soar_trace.load_scenario(scenario)
         with soar_trace.open_agent(loaded) as agent:
             agent.RegisterForRunEvent(sml.smlEVENT_AFTER_INTERRUPT, on_interrupt, None)
+            soar_trace.command(agent, "output enabled on")  # The tracer reads `print`.
             stop = None
             for line in soar_trace.trace(agent, loaded):
                 decision = line.partition(",")[0]

@@ -7,19 +7,19 @@ use crate::{Agent, List, Machine, Place, PreferenceKind, Stored, Symbol, Word};
 code! {
     /// What a clause is. An action that makes a preference has a [`PreferenceKind`] in its place.
     Kind {
-        /// A test of `id` against `value`. The bits are the orders that pass.
+        /// The test `id < value`. In this and the next five, each bit is an order that passes.
         LESS = 1,
-        /// A test of identity.
+        /// The test that `id` and `value` are one symbol.
         EQUAL = 2,
-        /// A test.
+        /// The test `id <= value`.
         LESS_OR_EQUAL = 3,
-        /// A test.
+        /// The test `id > value`.
         GREATER = 4,
-        /// A test of identity.
+        /// The test that `id` and `value` are different symbols.
         NOT_EQUAL = 5,
-        /// A test.
+        /// The test `id >= value`.
         GREATER_OR_EQUAL = 6,
-        /// A test.
+        /// The test that `id` and `value` are both integers, floats, constants or identifiers.
         SAME_TYPE = 7,
         /// A test that `id` is the `value` of one of the inner clauses.
         ONE_OF = 8,
@@ -35,36 +35,40 @@ code! {
         /// In a derivation: a local element or preference, of which only the source matters.
         LOCAL = 12,
 
-        /// A call on `id` and `value`.
+        /// The call `id + value`.
         ADD = 14,
-        /// A call.
+        /// The call `id - value`.
         SUBTRACT = 15,
-        /// A call.
+        /// The call `id * value`.
         MULTIPLY = 16,
-        /// A call.
+        /// The call that divides `id` by `value`, and rounds toward zero.
         DIV = 17,
-        /// A call.
+        /// The call for the remainder of that division.
         MOD = 18,
-        /// A call on `id` alone; `value` is any integer.
+        /// The call for the size of `id`; `value` is any integer.
         ABS = 19,
+        /// As the value of an action on the host, the call that copies all that `id` leads to.
+        DEEP_COPY = 20,
 
-        /// An action that writes `value`.
+        /// The action that adds `value` to the text being written.
         WRITE = -1,
-        /// An action that ends a `write`.
+        /// The action that ends that text.
         END_WRITE = -2,
-        /// An action.
+        /// The action that ends the run after this wave.
         HALT = -3,
-        /// An action.
+        /// The action that pauses the run after this decision.
         INTERRUPT = -4,
-        /// An action that marks the state `value` for [`Learning`](crate::Learning).
+        /// The action that marks the state `value` for [`Learning`](crate::Learning).
         MARK_STATE = -5,
+        /// The action that evaluates the call `value`, and drops the result.
+        EVALUATE = -6,
     }
 }
 
 impl Kind {
-    /// A call that only the [`Machine`] knows, by a number of its own.
+    /// A call that only the [`Machine`] knows, by a number of its own. In firmware it faults.
     pub const fn machine_call(number: u8) -> Self {
-        Self(Self::ABS.0 + 1 + number as i16)
+        Self(Self::DEEP_COPY.0 + 1 + number as i16)
     }
 
     /// Whether an action of this kind makes a preference.

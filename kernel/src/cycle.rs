@@ -1,8 +1,9 @@
 //! The decision cycle: input, propose, decide, apply, output.
 
+use crate::decide::Progress;
 use crate::fire::Work;
 use crate::heap::Globals;
-use crate::{Agent, Event, Fault, Impasse, Level, Machine, Observation, Phase, Word};
+use crate::{Agent, Event, Impasse, Level, Machine, Observation, Phase, Word};
 
 /// The bits of [`Globals::signals`].
 pub(crate) mod signal {
@@ -60,60 +61,39 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         false
     }
 
-    /// The propose or the apply phase: waves until nothing is left to fire, or until a decision
-    /// is taken back. Returns false on a halt.
+    /// The propose or the apply phase: waves until nothing is left to fire, a decision is taken
+    /// back, or there have been `max-elaborations`. Returns false on a halt.
     fn elaborate(&mut self, applying: bool) -> bool {
-        let (mut previous, mut interrupted) = (Work::NONE, Work::NONE);
-        let mut waves_left = self.get(Globals::max_elaborations());
+        let mut progress = Progress::START;
+        let mut waves_left = self.get(Globals::max_elaborations()).0;
         while !self.has(Globals::signals(), signal::HALTED) {
             let work = self.next_work(applying);
-            if work == Work::NONE && !self.is_empty(Globals::lingering()) {
-                self.end_lingering();
-                self.commit();
-                continue;
+            if work == Work::NONE {
+                if !self.is_empty(Globals::lingering()) {
+                    self.end_lingering();
+                    self.commit();
+                    continue;
+                }
+            } else if waves_left == W::ZERO {
+                self.machine.observe(Observation::MaxElaborations);
+                return true;
             }
-            if work.level() < previous.level() {
-                interrupted = previous;
-            } else if work.level() > previous.level() && work.applies_after(interrupted) {
-                // A higher state broke in before these elaborations were seen to have settled.
-                previous = interrupted;
-            }
-            if !self.check_between(previous, work) {
+            if let Some(settled) = progress.advance(work)
+                && !self.check_decisions(settled)
+            {
                 self.commit();
                 return true;
             }
             if work == Work::NONE {
                 return true;
             }
-            if waves_left <= 0 {
-                self.machine.fault(Fault::RunawayElaboration);
-            }
-            waves_left -= 1;
+            waves_left = waves_left.offset(-1);
             self.machine.observe(Observation::Wave);
             self.end_lingering();
             self.run_wave(work);
             self.commit();
-            previous = work;
         }
         false
-    }
-
-    /// Checks the decisions of the states whose elaborations have settled between two waves.
-    #[inline(always)]
-    fn check_between(&mut self, previous: Work, next: Work) -> bool {
-        let settled = if previous == Work::NONE {
-            // Before a phase's first wave, only a phase that has none is settled.
-            (next == Work::NONE).then_some(Level::UNKNOWN)
-        } else if next.level() < previous.level() {
-            Some(next.level())
-        } else if previous.is_o_supported() || next == previous {
-            None
-        } else if next == Work::NONE || next.level() == previous.level() {
-            Some(next.level())
-        } else {
-            Some(previous.level())
-        };
-        settled.is_none_or(|level| self.check_decisions(level))
     }
 
     /// Carries out all buffered changes, with all that follows from them short of firing.

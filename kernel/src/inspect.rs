@@ -29,6 +29,10 @@ pub trait Inspect<W: Word> {
     fn triple(&self, element: Element<W>) -> [Symbol<W>; 3];
     /// Whether rules can match `element`.
     fn in_working_memory(&self, element: Element<W>) -> bool;
+    /// Whether `element` is a proposal, or says why its state exists.
+    fn describes_state(&self, element: Element<W>) -> bool;
+    /// Whether `id` is on the goal stack.
+    fn is_state(&self, id: Identifier<W>) -> bool;
     /// Whether input or the architecture made `element`.
     fn is_given(&self, element: Element<W>) -> bool;
     /// Whether `element` has o-support from the top state, for which no preference is kept.
@@ -143,6 +147,14 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
 
     fn in_working_memory(&self, element: Element<W>) -> bool {
         self.in_working_memory(element)
+    }
+
+    fn describes_state(&self, element: Element<W>) -> bool {
+        self.describes_state(element)
+    }
+
+    fn is_state(&self, id: Identifier<W>) -> bool {
+        self.is_state(id)
     }
 
     fn is_given(&self, element: Element<W>) -> bool {

@@ -131,6 +131,7 @@ mod heap;
 
 pub mod brick;
 mod clause;
+mod compare;
 mod cycle;
 mod decide;
 mod fire;

@@ -66,10 +66,11 @@ pub trait Machine {
         Symbol::NULL
     }
 
-    /// Orders two symbols that are not both integers, if they have an order.
+    /// Orders two symbols that are not both integers. A machine that knows their names may
+    /// correct the order that their words give.
     #[inline(always)]
-    fn compare(&self, _symbols: [Symbol<Self::Word>; 2]) -> Option<Ordering> {
-        None
+    fn compare(&self, _symbols: [Symbol<Self::Word>; 2], by_words: Ordering) -> Ordering {
+        by_words
     }
 
     /// Is offered each indifferent candidate in turn, with the sum and the count of its numeric
@@ -138,14 +139,18 @@ coded! {
         Overflow = 2,
         /// The goal stack would pass its limit.
         GoalDepth = 3,
-        /// A phase did not settle within its limit of waves.
-        RunawayElaboration = 4,
         /// The heap filled while a chunk was being built. That chunk was not added.
         NoRoomForChunk = 5,
         /// The input needs more symbolic constants than a word can number. The host finds this.
         TooManySymbols = 6,
-        /// The output link has too many paths to list. The host finds this.
+        /// A decision's trace is too long to hold. The host finds this.
         TooMuchOutput = 7,
+        /// A rule fired that needs what only the host has.
+        NeedsHost = 8,
+        /// A rule called a function that no program has provided. The host finds this.
+        NoFunction = 10,
+        /// Firmware has not done as Soar does. The host finds this.
+        Inexact = 11,
     }
 }
 
@@ -155,12 +160,12 @@ impl core::fmt::Display for Fault {
             Self::OutOfMemory => "out of memory: the heap is full",
             Self::Overflow => "integer overflow: a result is too large for this target",
             Self::GoalDepth => "goal depth: the goal stack passed max-goal-depth",
-            Self::RunawayElaboration => {
-                "runaway elaboration: a phase did not settle within max-elaborations"
-            }
+            Self::NeedsHost => "needs the host: a rule fired that firmware cannot carry out",
             Self::NoRoomForChunk => "out of memory: the heap has no room for a new chunk",
             Self::TooManySymbols => "too many symbols: this target has at most 4,095",
-            Self::TooMuchOutput => "too much output: the output link's paths pass 64 MiB",
+            Self::TooMuchOutput => "too much output: a decision's writes or output pass 64 MiB",
+            Self::NoFunction => "no such function: a rule called one that nothing provides",
+            Self::Inexact => "needs the host: firmware cannot give Soar's result",
         })
     }
 }
@@ -190,6 +195,8 @@ pub enum Observation<W> {
     Phase(Phase),
     /// A wave of firings and retractions begins.
     Wave,
+    /// A phase ends with rules yet to fire, since it has had `max-elaborations` waves.
+    MaxElaborations,
     /// An identifier was made, perhaps in the cell of an earlier one.
     Identifier(Identifier<W>),
     /// An identifier, attribute and value entered working memory.

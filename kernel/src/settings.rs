@@ -1,6 +1,6 @@
 //! What a host may choose about an agent, and the making of one in blank memory.
 
-use crate::heap::Globals;
+use crate::heap::{Count, Globals};
 use crate::{Agent, Level, Machine, Word};
 
 /// In which states results become chunks.
@@ -40,12 +40,16 @@ pub struct Settings {
     pub prohibits: bool,
     /// Whether a state with nothing proposed waits, without a substate.
     pub wait_snc: bool,
+    /// Whether a substate lists the items that have no numeric preference as `^non-numeric`.
+    pub non_numeric: bool,
+    /// Whether the root lists every identifier, for conditions that no state leads to.
+    pub list_objects: bool,
     /// How an indifferent choice is made.
     pub selection: Selection,
     /// The start of the random sequence. Zero counts as one.
     pub seed: u16,
-    /// The most waves in a phase.
-    pub max_elaborations: i16,
+    /// The most waves in a phase, which must fit in a word.
+    pub max_elaborations: i64,
     /// The most states on the goal stack, up to [`Level::MAX_DEPTH`].
     pub max_goal_depth: i16,
 }
@@ -60,6 +64,8 @@ pub(crate) mod option {
     pub const SELECT_FIRST: i16 = 32;
     pub const SELECT_LAST: i16 = 64;
     pub const PROHIBITS: i16 = 128;
+    pub const NON_NUMERIC: i16 = 0x2000;
+    pub const LIST_OBJECTS: i16 = 0x4000;
 }
 
 impl Settings {
@@ -78,6 +84,8 @@ impl Settings {
             (self.add_osk, option::ADD_OSK),
             (self.prohibits && !self.add_osk, option::PROHIBITS),
             (self.wait_snc, option::WAIT_SNC),
+            (self.non_numeric, option::NON_NUMERIC),
+            (self.list_objects, option::LIST_OBJECTS),
             (self.selection == Selection::First, option::SELECT_FIRST),
             (self.selection == Selection::Last, option::SELECT_LAST),
         ]
@@ -93,7 +101,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.format_heap(floor);
         self.set(Globals::options(), settings.options());
         self.set(Globals::random(), settings.seed.max(1).cast_signed());
-        self.set(Globals::max_elaborations(), settings.max_elaborations);
+        let waves = W::truncate(settings.max_elaborations);
+        self.set(Globals::max_elaborations(), Count(waves));
         let depth = settings.max_goal_depth.clamp(1, Level::MAX_DEPTH);
         self.set(Globals::max_level(), Level::at_depth(depth));
         self.set(Globals::cut(), Level::UNKNOWN);

@@ -35,9 +35,10 @@ pub(crate) const VARIABLE_TAG: i16 = 4;
 macro_rules! reserved {
     ($($number:literal $constant:ident $name:literal,)*) => {
         impl<W: Word> Symbol<W> {
-            /// The names of the symbolic constants that the kernel knows, from number 1 on.
+            /// The symbolic constants that the kernel knows, by number. The numbers follow the
+            /// alphabet and leave room for a host's, since firmware orders symbols by number.
             /// Those with a line break are its own, and no rule can spell them by accident.
-            pub const RESERVED: &[&str] = &[$($name),*];
+            pub const RESERVED: &[(i16, &str)] = &[$(($number, $name)),*];
 
             $(
                 #[doc = concat!("The symbolic constant number ", $number, ".")]
@@ -51,30 +52,33 @@ macro_rules! reserved {
 }
 
 reserved! {
-    1 operator "operator",
-    2 proposal "\n\0operator +",
-    3 goal "\n\0goal",
-    4 name "name",
-    5 state "state",
-    6 superstate "superstate",
-    7 nil "nil",
-    8 state_type "type",
-    9 io "io",
-    10 input_link "input-link",
-    11 output_link "output-link",
-    12 impasse "impasse",
-    13 attribute "attribute",
-    14 choices "choices",
-    15 none "none",
-    16 multiple "multiple",
-    17 quiescence "quiescence",
-    18 t "t",
-    19 item "item",
-    20 item_count "item-count",
-    21 no_change "no-change",
-    22 tie "tie",
-    23 conflict "conflict",
-    24 constraint_failure "constraint-failure",
+    1 goal "\n\0goal",
+    2 object "\n\0object",
+    3 proposal "\n\0operator +",
+    900 attribute "attribute",
+    1157 choices "choices",
+    1254 conflict "conflict",
+    1287 constraint_failure "constraint-failure",
+    1960 impasse "impasse",
+    2025 input_link "input-link",
+    2090 io "io",
+    2123 item "item",
+    2156 item_count "item-count",
+    2509 multiple "multiple",
+    2542 name "name",
+    2607 nil "nil",
+    2640 no_change "no-change",
+    2673 non_numeric "non-numeric",
+    2676 non_numeric_count "non-numeric-count",
+    2677 none "none",
+    2806 operator "operator",
+    2871 output_link "output-link",
+    3160 quiescence "quiescence",
+    3513 state "state",
+    3610 superstate "superstate",
+    3675 t "t",
+    3772 tie "tie",
+    3901 state_type "type",
 }
 
 impl<W: Word> Symbol<W> {
@@ -131,7 +135,7 @@ impl<W: Word> Symbol<W> {
     /// The identifier that this is.
     #[inline(always)]
     pub fn as_identifier(self) -> Option<Identifier<W>> {
-        let other_tags = if W::NUMERIC { 3 } else { 1 };
+        let other_tags = if W::HOST { 3 } else { 1 };
         (self.0 < W::ZERO && self.0.low() & other_tags == 0).then(|| Identifier::from_word(self.0))
     }
 
@@ -170,7 +174,7 @@ impl<W: Word> Symbol<W> {
     fn type_tag(self) -> i16 {
         match self.0.low() & 3 {
             1 | 3 => 1,
-            2 if W::NUMERIC => 2,
+            2 if W::HOST => 2,
             _ if self.0 < W::ZERO => 3,
             _ => 0,
         }

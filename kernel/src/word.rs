@@ -32,8 +32,9 @@ pub trait Word:
     const CELL_WORDS: i16 = if Self::INDEXED { 16 } else { 8 };
     /// The words that the hash tables take together, as a distance between addresses.
     const TABLES: Self;
-    /// Whether the [`Machine`](crate::Machine) adds floats and numeric preferences.
-    const NUMERIC: bool;
+    /// Whether this is the host, whose [`Machine`](crate::Machine) adds floats, numeric
+    /// preferences and functions, and for which code size does not count.
+    const HOST: bool;
 
     /// The low bits of `value`.
     fn truncate(value: i64) -> Self;
@@ -92,7 +93,7 @@ impl Word for i16 {
     const TOP: Self = brick::TOP.cast_signed();
     const INDEXED: bool = false;
     const TABLES: Self = 2 * 32;
-    const NUMERIC: bool = false;
+    const HOST: bool = false;
     arithmetic!();
 
     /// There is one table, of 32 buckets, and the sum's low byte picks one.
@@ -108,7 +109,7 @@ impl Word for i64 {
     const TOP: Self = 0;
     const INDEXED: bool = true;
     const TABLES: Self = (2 * crate::heap::TABLE_COUNT as i64) << BUCKET_BITS;
-    const NUMERIC: bool = true;
+    const HOST: bool = true;
     arithmetic!();
 
     /// The last part of the key is hardly mixed, so that a counter walks along the table and

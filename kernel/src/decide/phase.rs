@@ -1,4 +1,4 @@
-//! Making a decision, and checking that earlier ones still stand.
+//! Making a decision.
 
 use super::{Impasse, State, state_flag};
 use crate::cycle::signal;
@@ -6,7 +6,7 @@ use crate::heap::Globals;
 use crate::learn::Derivation;
 use crate::memory::element_flag;
 use crate::settings::option;
-use crate::{Agent, Event, Level, Machine, PreferenceKind, Stored, Symbol, Word};
+use crate::{Agent, Event, Identifier, Machine, PreferenceKind, Stored, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Selects an operator or makes a substate, for the highest state that needs either.
@@ -93,15 +93,27 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Makes the candidates the `^item`s of `substate`, and counts them anew.
+    /// Makes the candidates the `^item`s of `substate`, and drops them.
     fn update_items(&mut self, substate: State<W>) {
         let id = self.get(substate.id());
+        self.list_candidates(id, Symbol::item(), Symbol::item_count());
+        if self.has(Globals::options(), option::NON_NUMERIC) {
+            if W::HOST && !self.keep(PreferenceKind::NUMERIC_INDIFFERENT, false) {
+                self.drop_candidates();
+            }
+            self.list_candidates(id, Symbol::non_numeric(), Symbol::non_numeric_count());
+        }
+        self.drop_candidates();
+    }
+
+    /// Leaves `id` with the candidates for its values of `each`, and counts them anew.
+    #[inline(never)]
+    fn list_candidates(&mut self, id: Identifier<W>, each: Symbol<W>, counted: Symbol<W>) {
         let mut elements = self.walk(id.elements());
         while let Some(element) = elements.next(self) {
             let attribute = self.get(element.attribute());
-            let stale = attribute == Symbol::item_count()
-                || attribute == Symbol::item()
-                    && self.candidate_for(self.get(element.value())).is_none();
+            let stale = attribute == counted
+                || attribute == each && self.candidate_for(self.get(element.value())).is_none();
             if stale && self.is_given(element) {
                 // As with a proposal, losing it costs no substate.
                 self.lower(element.flags(), element_flag::DEPENDED_ON);
@@ -109,53 +121,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         let mut count = W::ZERO;
-        while let Some(candidate) = self.pop(Globals::candidates()) {
+        let mut candidates = self.walk(Globals::<W>::candidates());
+        while let Some(candidate) = candidates.next(self) {
             let operator = self.get(candidate.operator());
-            self.free(candidate);
-            if self
-                .find_element(id, Symbol::item(), operator, true)
-                .is_null()
-            {
-                self.give(id, Symbol::item(), operator);
+            if self.find_element(id, each, operator, true).is_null() {
+                self.give(id, each, operator);
             }
             count = count.offset(1);
         }
         if let Some(count) = Symbol::integer(count).filter(|_| count != W::ZERO) {
-            self.give(id, Symbol::item_count(), count);
+            self.give(id, counted, count);
         }
-    }
-
-    /// Takes back the highest decision, down to `level`, that the preferences no longer bear
-    /// out. Tells whether all stood; if not, the change has yet to be committed.
-    #[inline(never)]
-    pub(crate) fn check_decisions(&mut self, level: Level) -> bool {
-        let mut states = self.walk(Globals::<W>::states());
-        while let Some(state) = states
-            .next(self)
-            .filter(|state| self.get(self.get(state.id()).level()) <= level)
-        {
-            if self.has(state.flags(), state_flag::CHANGED) && !self.stands(state) {
-                self.overturn(state);
-                return false;
-            }
-        }
-        true
-    }
-
-    fn stands(&mut self, state: State<W>) -> bool {
-        let (operator, below) = (self.selected(state), self.get(state.below()));
-        if operator.is_null() && below.is_null() {
-            return true;
-        }
-        let impasse = self.run_filters(state, Derivation::NULL);
-        let stands = if operator.is_null() {
-            // Any change ends a state no-change, even one that leaves nothing proposed.
-            impasse == self.get(below.impasse()) && impasse != Impasse::STATE_NO_CHANGE
-        } else {
-            self.lower(state.flags(), state_flag::CHANGED);
-            impasse == Impasse::NONE && self.candidate_for(operator).is_some()
-        };
-        self.drop_candidates();
-        stands
     }
 }

@@ -103,7 +103,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Keeps only the candidates that have one of `kinds`, or only those that have none. If that
     /// would leave nobody, it keeps all and returns false.
-    fn keep(&mut self, kinds: Kinds, having: bool) -> bool {
+    pub(super) fn keep(&mut self, kinds: Kinds, having: bool) -> bool {
         let passes = |agent: &Self, candidate: Candidate<W>| {
             agent.get(candidate.kinds()).meets(kinds) == having
         };
@@ -173,7 +173,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             return self.get(winner.operator());
         }
         let last = self.has(Globals::options(), option::SELECT_LAST);
-        let numeric = W::NUMERIC
+        let numeric = W::HOST
             && self.iter(Globals::<W>::candidates()).any(|candidate| {
                 self.get(candidate.kinds())
                     .meets(Kinds::NUMERIC_INDIFFERENT)

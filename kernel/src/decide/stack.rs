@@ -4,7 +4,7 @@ use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::memory::identifier_flag;
 use crate::{Agent, Clause, Element, Fault, Identifier, Level, Machine, Preference};
-use crate::{Observation, Symbol, Word, clause, memory};
+use crate::{Symbol, Word, clause, memory};
 
 code! {
     /// Why a state exists, or what the decision procedure found.
@@ -104,10 +104,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if level > self.get(Globals::max_level()) {
             self.machine.fault(Fault::GoalDepth);
         }
-        let id: Identifier<W> = self.allocate();
-        self.set(id.level(), level);
-        self.set(id.flags(), identifier_flag::STATE);
-        self.machine.observe(Observation::Identifier(id));
+        let id = self.allocate_identifier(level, identifier_flag::STATE);
         let state: State<W> = self.allocate();
         self.set(state.id(), id);
         self.set(state.impasse(), impasse);
@@ -118,6 +115,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let goal = self.give(self.get(Globals::root()), Symbol::goal(), id.symbol());
         self.set(state.goal(), goal);
         self.give(id, Symbol::state_type(), Symbol::state());
+        self.furnish(id);
         if impasse == Impasse::NONE {
             self.give(id, Symbol::superstate(), Symbol::nil());
             return state;
@@ -132,6 +130,31 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.give(id, Symbol::choices(), choices);
         self.give(id, Symbol::quiescence(), Symbol::t());
         state
+    }
+
+    /// Has each new state given an element for every clause from `first` on, such as
+    /// `^reward-link`. A null value is a new identifier. A clause whose `id` is not null puts its
+    /// element on the value of the last one whose `id` was.
+    pub fn furnish_states(&mut self, first: Clause<W>) {
+        self.set(Globals::furniture().head(), first);
+    }
+
+    #[inline(always)]
+    fn furnish(&mut self, state: Identifier<W>) {
+        let mut link = W::ZERO;
+        let mut clauses = self.walk(Globals::<W>::furniture());
+        while let Some(clause) = clauses.next(self) {
+            let on_state = self.get(clause.id()).is_null();
+            let id = if on_state { state.symbol().0 } else { link };
+            let value = self.add_input(
+                id,
+                self.get(clause.attribute()).0,
+                self.get(clause.value()).0,
+            );
+            if on_state {
+                link = value;
+            }
+        }
     }
 
     /// Removes the states below `level`, and has all that they made retracted.

@@ -55,7 +55,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     fn act(&mut self, action: Clause<W>, firing: Firing<W>, newest: Identifier<W>) {
         let mut evaluate = |place| self.evaluate_at(place, firing.instantiation, newest);
-        let (id, value) = (evaluate(action.id()), evaluate(action.value()));
+        let (id, mut value) = (evaluate(action.id()), evaluate(action.value()));
         let attribute = evaluate(action.attribute());
         let Some(id) = id.as_identifier() else {
             return self.perform(self.get(action.kind()), value);
@@ -66,6 +66,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if referent.is_null() {
                 return;
             }
+            if !W::HOST
+                && referent.as_integer().is_some()
+                && self.get(action.preference()) == PreferenceKind::BINARY_INDIFFERENT
+            {
+                self.machine.fault(Fault::NeedsHost);
+            }
+        }
+        if W::HOST
+            && let Some(call) = Clause::from_operand(self.get(action.value()))
+            && self.get(call.kind()) == Kind::DEEP_COPY
+            && let Some(original) = value.as_identifier()
+        {
+            value = self.deep_copy(original, firing).symbol();
         }
         if !attribute.is_null() && !value.is_null() {
             self.prefer(
@@ -103,7 +116,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if !o_supported && firing.instantiation.is_null() {
             return;
         }
-        if W::NUMERIC && kind == PreferenceKind::BINARY_INDIFFERENT && referent.is_number() {
+        if W::HOST && kind == PreferenceKind::BINARY_INDIFFERENT && referent.is_number() {
             kind = PreferenceKind::NUMERIC_INDIFFERENT;
         }
         let preference = self.new_preference(id, attribute, value);
@@ -186,7 +199,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let (Some(a), Some(b), true) = (
             left.as_integer(),
             right.as_integer(),
-            !W::NUMERIC || function <= Kind::ABS,
+            !W::HOST || function <= Kind::ABS,
         ) else {
             return self.machine.call(function, [left, right]);
         };
@@ -199,6 +212,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 product if a == W::ZERO || product.over(a) == Some(b) => product,
                 _ => self.machine.fault(Fault::Overflow),
             },
+            _ if function > Kind::ABS => self.machine.fault(Fault::NeedsHost),
             _ => match a.over(b) {
                 Some(quotient) if function == Kind::DIV => quotient,
                 Some(quotient) => a.minus(quotient.times(b)),

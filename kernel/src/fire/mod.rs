@@ -2,6 +2,7 @@
 
 mod action;
 mod agenda;
+mod copy;
 mod support;
 
 pub(crate) use action::Firing;

@@ -86,7 +86,7 @@ globals! {
 
     options: i16 = 5,
     random: i16 = 6,
-    max_elaborations: i16 = 7,
+    max_elaborations: Count<W> = 7,
     max_level: Level = 8,
 
     top_node: Node<W> = 9,
@@ -109,7 +109,9 @@ globals! {
     /// Identifiers that a walk over working memory has yet to visit.
     reached: Identifier<W> = 18 by memory::REACHED,
 
-    /// The identifier whose `^goal` values are the states. Every rule's match starts here.
+    /// The identifier whose `^goal` values are the states. Every rule's match starts here. If
+    /// some condition is connected to no state, each identifier is also an attribute of the root,
+    /// with the value `object`: as an attribute it is found, but not kept alive.
     root: Identifier<W> = 19,
     /// The goal stack, from the top down.
     states: State<W> = 20 by decide::BELOW,
@@ -138,6 +140,11 @@ globals! {
     wildcard: Alpha<W> = 32,
     /// Retracted preferences of removed substates, whose elements have yet to hear of it.
     lingering: Preference<W> = 33 by memory::IN_WAVE,
+
+    /// The [birth](crate::memory::identifier_flag) of the newest identifier.
+    births: i16 = 38,
+    /// See [`Agent::furnish_states`](crate::Agent::furnish_states).
+    furniture: Clause<W> = 39 by clause::NEXT,
 }
 
 impl<W: Word> Globals<W> {

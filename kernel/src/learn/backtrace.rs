@@ -142,7 +142,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.raise(derivation.flags(), quiescent);
         self.set(derivation.generation(), 0);
         // Only an observer reads the rule, which must not be credited with the whole chain.
-        if W::INDEXED {
+        if W::HOST {
             self.set(derivation.production(), Production::NULL);
         }
         self.free_clauses(derivation.conditions().head());

@@ -116,7 +116,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if self.get(id.level()) >= level && self.is_given(element) {
             if attribute == Symbol::quiescence() {
                 return self.raise(derivation.flags(), flag::QUIESCENT);
-            } else if attribute == Symbol::item() {
+            } else if attribute == Symbol::item() || attribute == Symbol::non_numeric() {
                 id = self.get(self.state_at(level.above()).id());
                 attribute = Symbol::proposal();
             } else if attribute == Symbol::operator() {

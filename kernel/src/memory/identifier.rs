@@ -4,8 +4,11 @@
 //! forest under the states, so removing any other link changes no level and costs nothing. When
 //! an anchor goes, or a higher link appears, only the tree under that identifier is looked at.
 
+use core::cmp::Ordering;
+
 use super::{Element, element};
 use crate::heap::{Count, Globals};
+use crate::settings::option;
 use crate::{Agent, Machine, Observation, Symbol, Word};
 
 code! {
@@ -57,6 +60,8 @@ pub(crate) mod flag {
     pub const OUTPUT: i16 = 4;
     /// It was local, and became part of a result.
     pub const RETURNED: i16 = 8;
+    /// This bit and those above it count the identifiers that were made before it, and wrap.
+    pub(super) const BIRTH: i16 = 16;
 }
 
 record! {
@@ -101,11 +106,30 @@ impl<W: Word> Identifier<W> {
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes an identifier, which is collected with the next changes unless they link to it.
     pub(crate) fn new_identifier(&mut self) -> Identifier<W> {
-        let id: Identifier<W> = self.allocate();
-        self.set(id.level(), Level::UNKNOWN);
+        let id = self.allocate_identifier(Level::UNKNOWN, 0);
         self.unsettle(id);
-        self.machine.observe(Observation::Identifier(id));
         id
+    }
+
+    pub(crate) fn allocate_identifier(&mut self, level: Level, flags: i16) -> Identifier<W> {
+        let id: Identifier<W> = self.allocate();
+        let birth = self.get(Globals::births()).wrapping_add(flag::BIRTH);
+        self.set(Globals::births(), birth);
+        self.set(id.level(), level);
+        self.set(id.flags(), birth | flags);
+        self.machine.observe(Observation::Identifier(id));
+        if self.has(Globals::options(), option::LIST_OBJECTS) {
+            self.give(self.get(Globals::root()), id.symbol(), Symbol::object());
+        }
+        id
+    }
+
+    /// The older of two identifiers is less, if fewer than 2,048 were made between them.
+    #[inline(always)]
+    pub(crate) fn compare_births(&self, a: Identifier<W>, b: Identifier<W>) -> Ordering {
+        self.get(a.flags())
+            .wrapping_sub(self.get(b.flags()))
+            .cmp(&0)
     }
 
     /// Whether `id` is on the goal stack.
@@ -171,6 +195,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(id) = unsettled.next(self) {
             if self.get(id.level()) == Level::UNKNOWN {
                 self.clear(id);
+                if self.has(Globals::options(), option::LIST_OBJECTS) {
+                    let root = self.get(Globals::root());
+                    self.remove_input(root.0, id.0, Symbol::<W>::object().0);
+                }
             }
         }
         while let Some(id) = self.pop(Globals::unsettled()) {

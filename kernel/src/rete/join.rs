@@ -1,7 +1,5 @@
 //! Activations: a token meets the elements of an identifier, or an element the waiting tokens.
 
-use core::cmp::Ordering;
-
 use super::{Node, NodeKind, Token};
 use crate::heap::Globals;
 use crate::{Agent, Clause, Element, Kind, Machine, Symbol, Word};
@@ -150,20 +148,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             Kind::ONE_OF => self
                 .iter(test.inner())
                 .any(|option| self.get(option.value()) == left),
-            relation => {
-                let order = if left.as_integer().is_some() && right.as_integer().is_some() {
-                    Some(left.cmp(&right))
-                } else {
-                    self.machine.compare([left, right])
-                };
-                let met = match order {
-                    Some(Ordering::Less) => Kind::LESS,
-                    Some(Ordering::Equal) => Kind::EQUAL,
-                    Some(Ordering::Greater) => Kind::GREATER,
-                    None => return false,
-                };
-                relation.0 & met.0 != 0
-            }
+            relation => self.in_order(relation, left, right),
         }
     }
 }

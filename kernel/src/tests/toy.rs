@@ -15,7 +15,8 @@ const CELLS: i16 = 200;
 pub struct Toy<W> {
     /// From the top of memory down.
     words: Vec<W>,
-    names: Vec<String>,
+    /// The symbolic constants, with their numbers.
+    names: Vec<(i16, String)>,
     /// What has happened since the last decision began.
     trace: Vec<String>,
     /// How many partial matches have been made.
@@ -30,10 +31,9 @@ impl<W: Word> Toy<W> {
     }
 
     fn name(&self, symbol: Symbol<W>) -> &str {
-        match symbol.as_identifier() {
-            Some(_) => "*",
-            None => &self.names[symbol.0.into() as usize / 8 - 1],
-        }
+        let mut names = self.names.iter();
+        let found = names.find(|&&(number, _)| Symbol::constant(number.into()) == symbol);
+        found.map_or("*", |(_, name)| name)
     }
 }
 
@@ -83,9 +83,10 @@ impl<W: Word> Machine for Toy<W> {
 /// An agent that learns, with these rules and a top state.
 pub fn agent<W: Word>(rules: &[&str]) -> Agent<Toy<W>> {
     let floor = W::TOP.minus(W::TABLES).offset(-2 * W::CELL_WORDS * CELLS);
+    let reserved = Symbol::<W>::RESERVED.iter();
     let mut agent = Agent::new(Toy {
         words: vec![W::ZERO; Toy::index(floor) + 1],
-        names: Vec::from_iter(Symbol::<W>::RESERVED.iter().map(|&name| name.to_owned())),
+        names: Vec::from_iter(reserved.map(|&(number, name)| (number, name.to_owned()))),
         trace: Vec::new(),
         tokens: 0,
         firings: 0,
@@ -96,6 +97,8 @@ pub fn agent<W: Word>(rules: &[&str]) -> Agent<Toy<W>> {
         add_osk: false,
         prohibits: true,
         wait_snc: false,
+        non_numeric: false,
+        list_objects: false,
         selection: Selection::Random,
         seed: 1,
         max_elaborations: 100,
@@ -110,12 +113,12 @@ pub fn agent<W: Word>(rules: &[&str]) -> Agent<Toy<W>> {
 /// The word for a symbolic constant.
 pub fn word<W: Word>(agent: &mut Agent<Toy<W>>, name: &str) -> W {
     let names = &mut agent.machine.names;
-    let index = names.iter().position(|known| known == name);
-    let index = index.unwrap_or_else(|| {
-        names.push(name.to_owned());
-        names.len() - 1
+    let known = names.iter().find(|(_, known)| known == name);
+    let number = known.map(|&(number, _)| number).unwrap_or_else(|| {
+        names.push((names.len() as i16, name.to_owned()));
+        names.len() as i16 - 1
     });
-    Symbol::constant(W::truncate(index as i64 + 1)).0
+    Symbol::constant(W::from(number)).0
 }
 
 /// Puts an element on the input link.

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use soarlet_kernel::inspect::{Inspect, List, NodeKind};
 use soarlet_kernel::{Clause, Field, Kind, Node, PreferenceKind, Production, Symbol};
 use soarlet_lang::{Action, Condition, Constant, Pattern, Preference, Relation, Rule};
-use soarlet_lang::{Span, Term, Test, Value, Variable};
+use soarlet_lang::{Span, Term, Test, Variable};
 
-use crate::compile::RELATIONS;
+use crate::compile::{RELATIONS, read_value};
 use crate::host::{HostWord, Kernel};
 
 pub(crate) fn decompile<W: HostWord>(
@@ -202,21 +202,24 @@ impl<W: HostWord> Reader<'_, W> {
         let referent = Some(self.kernel.get(action.referent())).filter(|word| !word.is_null());
         // An action comes one place after the last condition.
         self.matched.push(HashMap::new());
-        let mut term = |operand: Symbol<W>| {
-            if operand.is_new_identifier() && !self.new_identifiers.contains_key(&operand) {
+        for operand in [id, attribute, value].into_iter().chain(referent) {
+            if Clause::from_operand(operand).is_none()
+                && operand.is_new_identifier()
+                && !self.new_identifiers.contains_key(&operand)
+            {
                 let variable = self.new_variable(attribute);
                 self.new_identifiers.insert(operand, variable);
             }
-            self.term(operand)
-        };
-        let Term::Variable(id) = term(id) else {
+        }
+        let Term::Variable(id) = self.term(id) else {
             unreachable!("a result augments an identifier")
         };
+        let read = |operand| read_value(self.kernel, operand, &|operand| self.term(operand));
         let action = Action::Make {
             id,
-            attribute: Value::Term(term(attribute)),
-            value: Value::Term(term(value)),
-            referent: referent.map(|referent| Value::Term(term(referent))),
+            attribute: read(attribute),
+            value: read(value),
+            referent: referent.map(read),
             preference: preference_of(self.kernel.get(action.preference())),
             span: Span::default(),
         };

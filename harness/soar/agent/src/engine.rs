@@ -4,11 +4,12 @@ use std::any::Any;
 
 use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Event, Fault, Machine, Word};
-use soarlet_lang::{Program, Rule};
+use soarlet_lang::{Diagnostic, Program, Rule, Uses};
 
-use crate::compile::compile;
+use crate::compile::{compile, prepare};
 use crate::decompile::decompile;
 use crate::error::Error;
+use crate::functions::{Functions, Provided};
 use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
 use crate::input::{Change, Command, Editor, Object};
 use crate::selection::Selector;
@@ -57,15 +58,20 @@ pub struct Engine<W: HostWord> {
     decoder: Decoder,
     details: Vec<Row>,
     fault: Option<Fault>,
+    /// Whether the agent's `max-elaborations` is more than a word can count.
+    lacks_waves: bool,
 }
 
 impl<W: HostWord> Engine<W> {
     pub(crate) fn new(program: &Program, options: &Options, floor: W) -> Result<Self, Error> {
-        let settings = options.settings(program);
-        let selector = Selector::new(&program.settings, options.seed(&program.settings));
-        let mut kernel = Kernel::new(Host::new(selector));
+        let uses = Uses::of(&program.rules);
+        let settings = options.settings::<W>(program, &uses);
+        let seed = options.seed(&program.settings);
+        let selector = Selector::new(&program.settings, seed);
+        let mut kernel = Kernel::new(Host::new(selector, Functions::new(seed)));
         let room = Self::bytes(W::TOP.minus(floor));
         guard(|| kernel.format(floor, &settings)).map_err(|_| Error::TooLarge(room))?;
+        guard(|| prepare(&mut kernel, &uses)).map_err(|_| Error::TooLarge(room))?;
         let productions =
             compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
         guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
@@ -79,6 +85,10 @@ impl<W: HostWord> Engine<W> {
             decoder: Decoder::default(),
             details: Vec::new(),
             fault: None,
+            lacks_waves: program
+                .settings
+                .max_elaborations
+                .is_some_and(|most| settings.max_elaborations < most.into()),
         })
     }
 
@@ -123,9 +133,12 @@ impl<W: HostWord> Engine<W> {
             Some((Event::Interrupt, _)) => Some(End::Interrupt),
             _ => None,
         };
+        let is_inexact =
+            host.misordered.get().is_some() || self.lacks_waves && host.unsettled_phases > 0;
         self.fault = self
             .fault
-            .or(self.decoder.decode(host.events.drain(..), &host.symbols));
+            .or(self.decoder.decode(host.events.drain(..), &host.symbols))
+            .or(is_inexact.then_some(Fault::Inexact));
         if let Some((Watch { details, .. }, _)) = self.observed::<Watch<W>>() {
             self.details = std::mem::take(details);
         }
@@ -134,6 +147,46 @@ impl<W: HostWord> Engine<W> {
             details: &self.details,
             end: self.fault.map(End::Fault).or(stop),
         }
+    }
+
+    pub(crate) fn provide(&mut self, name: &str, function: Provided) {
+        let provided = &mut self.kernel.machine.functions.provided;
+        provided.insert(name.to_owned(), function);
+    }
+
+    pub(crate) fn host_only(&self) -> Vec<Diagnostic> {
+        Vec::from_iter(
+            self.kernel
+                .machine
+                .host_only
+                .iter()
+                .map(|(_, why)| why.clone()),
+        )
+    }
+
+    pub(crate) fn unsettled_phases(&self) -> u64 {
+        self.kernel.machine.unsettled_phases
+    }
+
+    pub(crate) fn cause(&self) -> Option<String> {
+        let host = &self.kernel.machine;
+        let production = host.births.firing.0;
+        let rule = host.names.of(production);
+        Some(match (self.fault?, host.misordered.get()) {
+            (Fault::NoFunction, _) => format!("`{rule}` calls `{}`", host.missing.as_ref()?),
+            (Fault::NeedsHost, _) => {
+                match host.host_only.iter().find(|(it, _)| *it == production) {
+                    Some((_, why)) => format!("in `{rule}`, {}", why.message()),
+                    None => format!("in `{rule}`, a numeric-indifferent preference needs the host"),
+                }
+            }
+            (Fault::Inexact, Some(pair)) => match pair.map(|it| host.symbols.name(it)) {
+                [Some(a), Some(b)] => format!("it lacks the names to compare `{a}` with `{b}`"),
+                _ => "it orders identifiers by age, and Soar by their letters first".to_owned(),
+            },
+            (Fault::Inexact, None) => format!("it ends a phase after {} waves", i16::MAX),
+            _ => return None,
+        })
     }
 
     pub(crate) fn heap_bytes(&self) -> u64 {

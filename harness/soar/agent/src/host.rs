@@ -4,15 +4,18 @@ use std::any::Any;
 use std::cmp::Ordering;
 use std::ops::IndexMut;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
 
-use soarlet_kernel::inspect::{Inspect, Observation};
-use soarlet_kernel::{Event, Fault, Kind, Machine, Symbol, Word};
-use soarlet_lang::Constant;
+use soarlet_kernel::inspect::{Identifier, Inspect, Observation, Phase};
+use soarlet_kernel::{Event, Fault, Kind, Level, Machine, Production, Symbol, Word};
+use soarlet_lang::{Constant, Diagnostic};
 
-use crate::functions::{self, Functions};
+use crate::births::{Births, letter_for};
+use crate::functions::{Failure, Functions};
 use crate::names::Names;
+use crate::output::MAX_BYTES;
 use crate::selection::Selector;
-use crate::symbols::{Symbols, number};
+use crate::symbols::Symbols;
 
 pub(crate) type Kernel<W> = soarlet_kernel::Agent<Host<W>>;
 /// The kernel as one sees it who only reads, even in the middle of a decision.
@@ -81,19 +84,33 @@ pub(crate) struct Host<W: HostWord> {
     pub symbols: Symbols,
     pub names: Names<W>,
     pub observer: Option<Box<dyn Observer<W>>>,
-    functions: Functions,
+    pub births: Births<W>,
+    pub functions: Functions<W>,
+    /// The rules at which firmware faults if they fire, and why.
+    pub host_only: Vec<(Production<W>, Diagnostic)>,
+    /// The function that a rule called in vain.
+    pub missing: Option<String>,
+    /// Two symbols that firmware has compared wrongly, for lack of their names.
+    pub misordered: OnceLock<[Symbol<W>; 2]>,
+    /// How many phases have ended at `max-elaborations`.
+    pub unsettled_phases: u64,
     selector: Selector,
 }
 
 impl<W: HostWord> Host<W> {
-    pub fn new(selector: Selector) -> Self {
+    pub fn new(selector: Selector, functions: Functions<W>) -> Self {
         Self {
             memory: W::memory(),
             events: Vec::new(),
             symbols: Symbols::new(),
             names: Names::new(),
             observer: None,
-            functions: Functions::default(),
+            births: Births::new(),
+            functions,
+            host_only: Vec::new(),
+            missing: None,
+            misordered: OnceLock::new(),
+            unsettled_phases: 0,
             selector,
         }
     }
@@ -105,6 +122,31 @@ impl<W: HostWord> Host<W> {
     pub fn observed(&mut self) -> Option<(&mut dyn Observer<W>, View<'_, W>)> {
         let view = Onlooker::view(&*self.memory, &self.symbols, &self.names);
         Some((self.observer.as_deref_mut()?, view))
+    }
+
+    fn note_birth(&mut self, id: Identifier<W>) {
+        let view = self.view();
+        let (is_state, level) = (view.is_state(id), view.get(id.level()));
+        if is_state && level == Level::TOP {
+            self.births.restart();
+            self.functions.decisions = 0;
+        }
+        self.births.add(id.symbol());
+        if is_state {
+            self.births.name(id.symbol(), b'S');
+        }
+    }
+
+    /// Names an identifier that no rule's variable has named.
+    #[cold]
+    fn name_after(&mut self, attribute: Symbol<W>, id: Symbol<W>) {
+        let letter = match self.symbols.name(attribute).unwrap_or_default() {
+            _ if attribute == Symbol::proposal() => b'O',
+            "output-link" => b'I',
+            "smem" => b'L',
+            name => letter_for(name),
+        };
+        self.births.name(id, letter);
     }
 
     /// Keeps all but a test of [`Host::observer`] out of the kernel's code.
@@ -141,6 +183,9 @@ impl<W: HostWord> Machine for Host<W> {
     }
 
     fn report(&mut self, event: Event, word: W) {
+        if self.events.len() == MAX_BYTES / size_of::<(Event, i64)>() {
+            self.fault(Fault::TooMuchOutput);
+        }
         self.events.push((event, word.into()));
         if event == Event::Learn {
             let view = self.view();
@@ -157,26 +202,72 @@ impl<W: HostWord> Machine for Host<W> {
 
     #[inline(always)]
     fn observe(&mut self, observation: Observation<W>) {
+        match observation {
+            Observation::Fired(production) => self.births.firing = (production, 0),
+            Observation::Identifier(id) => self.note_birth(id),
+            // The root's list of objects is no part of working memory.
+            Observation::Added([.., value]) | Observation::Removed([.., value])
+                if value == Symbol::object() =>
+            {
+                return;
+            }
+            Observation::Added([_, attribute, value])
+                if value.as_identifier().is_some() && !self.births.is_named(value) =>
+            {
+                self.name_after(attribute, value);
+            }
+            Observation::Phase(Phase::Decide) => self.functions.decisions += 1,
+            Observation::MaxElaborations => self.unsettled_phases += 1,
+            _ => {}
+        }
         if self.observer.is_some() {
             self.tell_observer(move |observer, view| observer.observe(observation, view));
         }
     }
 
     fn call(&mut self, function: Kind, arguments: [Symbol<W>; 2]) -> Symbol<W> {
-        match self.functions.call(function, arguments, &mut self.symbols) {
+        if !W::HOST {
+            return Symbol::NULL;
+        }
+        let view = Onlooker::view(&*self.memory, &self.symbols, &self.names);
+        let returned = self
+            .functions
+            .call(function, arguments, &view, &self.births);
+        match returned.and_then(|it| it.word(&mut self.symbols)) {
             Ok(value) => value,
-            Err(functions::Failure::Undefined) => Symbol::NULL,
-            Err(functions::Failure::Fault(fault)) => self.fault(fault),
+            Err(Failure::Undefined) => Symbol::NULL,
+            Err(Failure::Fault(fault)) => self.fault(fault),
+            Err(Failure::Missing(name)) => {
+                self.missing = Some(name);
+                self.fault(Fault::NoFunction)
+            }
         }
     }
 
-    fn compare(&self, [left, right]: [Symbol<W>; 2]) -> Option<Ordering> {
-        number(left)?.partial_cmp(&number(right)?)
+    fn compare(&self, [left, right]: [Symbol<W>; 2], by_words: Ordering) -> Ordering {
+        let symbols = &self.symbols;
+        let order = if let Some((a, b)) = symbols.number(left).zip(symbols.number(right)) {
+            a.total_cmp(&b)
+        } else if let Some((a, b)) = symbols.name(left).zip(symbols.name(right)) {
+            a.cmp(b)
+        } else if left.as_identifier().and(right.as_identifier()).is_some() {
+            self.births.of(left).cmp(&self.births.of(right))
+        } else {
+            by_words
+        };
+        if W::HOST {
+            return order;
+        }
+        // A twin must do as its board does.
+        if order != by_words {
+            self.misordered.get_or_init(|| [left, right]);
+        }
+        by_words
     }
 
     fn accept(&mut self, first: bool, sum: Symbol<W>, count: u32) -> bool {
-        self.selector
-            .accept(first, number(sum).unwrap_or(0.0), count)
+        let sum = self.symbols.number(sum).unwrap_or(0.0);
+        self.selector.accept(first, sum, count)
     }
 }
 

@@ -7,7 +7,7 @@ use soarlet_kernel::{Fault, Machine, Symbol, Word};
 
 use crate::host::{HostWord, Kernel};
 use crate::status::{COMPLETE, STATUS};
-use crate::symbols::{Unrepresentable, float, integer};
+use crate::symbols::{Unrepresentable, check_float, integer};
 
 /// A value on the input link.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +46,7 @@ fn check<W: Word>(table: &Table) -> Result<(), Unrepresentable> {
     let mut values = table.iter().flat_map(|(_, values)| values);
     values.try_for_each(|value| match value {
         Value::Integer(number) => integer::<W>(*number).map(drop),
-        Value::Float(number) => float::<W>(*number).map(drop),
+        Value::Float(number) => check_float::<W>(*number),
         Value::Symbol(_) => Ok(()),
         Value::Object(table) => check::<W>(table),
     })
@@ -108,7 +108,10 @@ impl<W: HostWord> Editor<'_, W> {
     }
 
     fn restore(&mut self, object: &mut Object<W>) {
-        for (&attribute, values) in &mut object.slots {
+        let mut slots = Vec::from_iter(&mut object.slots);
+        // The order of input decides random choices, and stored traces depend on this one.
+        slots.sort_by_key(|&(&attribute, _)| self.kernel.machine.symbols.age(Symbol(attribute)));
+        for (&attribute, values) in slots {
             for value in values {
                 let word = if is_identifier(value) {
                     W::ZERO
@@ -211,7 +214,7 @@ impl<W: HostWord> Editor<'_, W> {
     }
 
     fn note(&mut self, command: Command) {
-        if !W::INDEXED {
+        if !W::HOST {
             self.commands.push(command);
         }
     }
@@ -222,7 +225,7 @@ impl<W: HostWord> Editor<'_, W> {
             Value::Object(_) => return W::ZERO,
             Value::Symbol(name) => return self.symbol(name),
             Value::Integer(number) => integer(*number),
-            Value::Float(number) => float(*number),
+            Value::Float(number) => self.kernel.machine.symbols.float(*number),
         };
         number
             .unwrap_or_else(|_| self.kernel.machine.fault(Fault::Overflow))

@@ -16,6 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alphabet;
+mod births;
 mod compile;
 mod decompile;
 mod engine;
@@ -42,13 +44,14 @@ pub mod observe {
     pub use crate::names::Names;
 }
 
-use soarlet_lang::{Program, Rule};
+use soarlet_lang::{Diagnostic, Program, Rule};
 
 pub use engine::{Decision, End, Image};
 pub use error::Error;
 pub use input::{Change, Command, Table, Value};
 pub use settings::{Configuration, Options};
 pub use soarlet_kernel::{Event, Fault};
+pub use soarlet_lang::Constant;
 pub use symbols::Unrepresentable;
 pub use trace::{Decoder, Row, RowKind};
 
@@ -128,6 +131,48 @@ impl Agent {
     /// Runs one decision.
     pub fn decide(&mut self) -> Decision<'_> {
         either!(&mut self.0, engine => engine.decide())
+    }
+
+    /// Provides the function that rules call as `(exec NAME ...)` or `(NAME ...)`. The names `cmd`,
+    /// `accept` and `from-st-xml` provide those functions of Soar's. Only the host calls them.
+    ///
+    /// An identifier is passed as the symbol that spells its name. Returning nothing skips the
+    /// action that the value was for.
+    ///
+    /// ```
+    /// use soarlet_agent::{Agent, Configuration, Constant, Options};
+    ///
+    /// let rule = "sp {ask (state <s> ^superstate nil) --> (write (exec double 21))}";
+    /// let program = soarlet_lang::parse("ask.soar", rule)?;
+    /// let mut agent = Agent::new(&program, &Options::default(), Configuration::Host)?;
+    /// agent.provide("double", |arguments| match arguments {
+    ///     [Constant::Integer(number)] => Some(Constant::Integer(2 * number)),
+    ///     _ => None,
+    /// });
+    /// assert_eq!(agent.decide().rows[1].value, "42");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn provide(
+        &mut self,
+        name: &str,
+        function: impl FnMut(&[Constant]) -> Option<Constant> + Send + Sync + 'static,
+    ) {
+        either!(&mut self.0, engine => engine.provide(name, Box::new(function)));
+    }
+
+    /// A warning for each rule at which this configuration faults if it fires.
+    pub fn host_only(&self) -> Vec<Diagnostic> {
+        either!(&self.0, engine => engine.host_only())
+    }
+
+    /// How many phases have ended at `max-elaborations`, with rules yet to fire.
+    pub fn unsettled_phases(&self) -> u64 {
+        either!(&self.0, engine => engine.unsettled_phases())
+    }
+
+    /// The rule, function or symbols behind the fault that ended the run, where that is known.
+    pub fn cause(&self) -> Option<String> {
+        either!(&self.0, engine => engine.cause())
     }
 
     /// The bytes of heap in use, rules included.

@@ -6,8 +6,9 @@ use soarlet_kernel::{Fault, Symbol};
 
 use crate::symbols::Symbols;
 
-/// Shared structure is listed under every path to it, which can be exponentially many.
-const MAX_BYTES: usize = 64 << 20;
+/// The most that a decision's events, its writes or its snapshot may take. Shared structure is
+/// listed under every path to it, which can be exponentially many.
+pub(crate) const MAX_BYTES: usize = 64 << 20;
 
 /// Sorted pairs of a path and a value.
 pub(crate) type Snapshot = Vec<(String, String)>;
@@ -38,11 +39,12 @@ impl Graph {
             }
             path.truncate(*length);
             symbols.print(attribute, &mut path);
-            pairs.push((path.clone(), symbols.text(value)));
-            bytes += path.len() + size_of::<(String, String)>();
+            let text = symbols.text(value);
+            bytes += path.len() + text.len() + size_of::<(String, String)>();
             if bytes > MAX_BYTES {
                 return Err(Fault::TooMuchOutput);
             }
+            pairs.push((path.clone(), text));
             if let Some(elements) = objects.get(&value.0)
                 && entered.insert(value.0)
             {

@@ -1,6 +1,6 @@
 //! What a run may choose about an agent, and how that combines with the agent's own commands.
 
-use soarlet_kernel as kernel;
+use soarlet_kernel::{self as kernel, Word};
 use soarlet_lang as lang;
 
 /// Soar's default for both `max-elaborations` and `max-goal-depth`.
@@ -34,11 +34,14 @@ impl Options {
         self.seed.or(agent.seed).unwrap_or(0)
     }
 
-    pub(crate) fn settings(&self, program: &lang::Program) -> kernel::Settings {
+    pub(crate) fn settings<W: Word>(
+        &self,
+        program: &lang::Program,
+        uses: &lang::Uses,
+    ) -> kernel::Settings {
         let agent = &program.settings;
-        let mut actions = program.rules.iter().flat_map(|rule| &rule.actions);
-        let limit =
-            |limit: Option<u32>| i16::try_from(limit.unwrap_or(DEFAULT_LIMIT)).unwrap_or(i16::MAX);
+        let limit = |limit: Option<u32>| limit.unwrap_or(DEFAULT_LIMIT);
+        let most_waves = if W::HOST { i64::MAX } else { i16::MAX.into() };
         kernel::Settings {
             learning: match agent.learning {
                 Some(lang::Learning::Always) => kernel::Learning::Always,
@@ -49,15 +52,9 @@ impl Options {
             },
             bottom_only: agent.bottom_only,
             add_osk: self.add_osk.or(agent.add_osk).unwrap_or(false),
-            prohibits: actions.any(|action| {
-                matches!(
-                    action,
-                    lang::Action::Make {
-                        preference: lang::Preference::Prohibit,
-                        ..
-                    }
-                )
-            }),
+            prohibits: uses.prohibits,
+            non_numeric: uses.non_numeric(),
+            list_objects: uses.unconnected,
             wait_snc: agent.wait_snc,
             selection: match agent.selection {
                 lang::Selection::Random(_) => kernel::Selection::Random,
@@ -66,8 +63,8 @@ impl Options {
             },
             // Neighbouring seeds must lead to unrelated choices. Stored traces depend on this.
             seed: (self.seed(agent).wrapping_add(1).wrapping_mul(0x9e37_79b9) >> 16) as u16,
-            max_elaborations: limit(agent.max_elaborations),
-            max_goal_depth: limit(agent.max_goal_depth),
+            max_elaborations: most_waves.min(limit(agent.max_elaborations).into()),
+            max_goal_depth: limit(agent.max_goal_depth).try_into().unwrap_or(i16::MAX),
         }
     }
 }

@@ -6,6 +6,8 @@ use std::fmt::Write;
 use soarlet_kernel::{Symbol, Word};
 use soarlet_lang::Constant;
 
+use crate::alphabet::Alphabet;
+
 /// A value for which a configuration has no word.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -16,103 +18,169 @@ pub enum Unrepresentable {
     /// A float in a configuration that has none.
     #[error("the float {0:?} needs the host: firmware has only integers")]
     HostOnly(f64),
-    /// A float that is too large.
-    #[error("the float {0:e} is out of range: its size must be below 1e77")]
+    /// A float that is infinite, or not a number.
+    #[error("the float {0} is not finite")]
     Float(f64),
     /// One symbolic constant too many.
     #[error("too many different symbols for this target")]
     Symbol,
 }
 
-/// A float's word has all of its mantissa, but only the nine middle bits of its exponent's range.
+/// A float's word has its sign, its mantissa, and nine bits for the middle of its exponent's range.
+/// With an exponent of zero, the mantissa is an index into [`Symbols::rare_floats`] instead.
 mod float {
     pub const TAG: i64 = 2;
     pub const LEAST: u64 = 768 << 52;
-    pub const RANGE: u64 = 512 << 52;
+    pub const SIZES: std::ops::Range<u64> = 1 << 52..512 << 52;
+}
+
+/// About what one more entry of a table takes, apart from its text.
+const ENTRY_BYTES: usize = 64;
+
+/// The greatest integer that has a word.
+pub(crate) fn most<W: Word>() -> i64 {
+    i64::MAX >> (65 - 8 * size_of::<W>())
 }
 
 pub(crate) fn integer<W: Word>(value: i64) -> Result<Symbol<W>, Unrepresentable> {
-    let most = i64::MAX >> (65 - 8 * size_of::<W>());
+    let most = most::<W>();
     Symbol::integer(W::truncate(value))
         .filter(|_| (-most - 1..=most).contains(&value))
         .ok_or(Unrepresentable::Integer(value, most))
 }
 
-/// Floats too small for a word become zero.
-pub(crate) fn float<W: Word>(value: f64) -> Result<Symbol<W>, Unrepresentable> {
-    if !W::NUMERIC {
-        return Err(Unrepresentable::HostOnly(value));
-    }
-    let size = value.abs().to_bits().saturating_sub(float::LEAST);
-    if size >= float::RANGE {
-        return Err(Unrepresentable::Float(value));
-    }
-    let sign = u64::from(size != 0 && value < 0.0) << 63;
-    Ok(Symbol(W::truncate(
-        (sign | size << 2).cast_signed() | float::TAG,
-    )))
-}
-
-/// The value of an integer or a float.
-pub(crate) fn number<W: Word>(symbol: Symbol<W>) -> Option<f64> {
-    let word: i64 = symbol.0.into();
-    match symbol.as_integer() {
-        Some(_) => Some((word >> 1) as f64),
-        None if !symbol.is_number() => None,
-        None if word == float::TAG => Some(0.0),
-        None => {
-            let size = (word & i64::MAX).cast_unsigned() >> 2;
-            Some(f64::from_bits(size + float::LEAST).copysign(word as f64))
-        }
+pub(crate) fn check_float<W: Word>(value: f64) -> Result<(), Unrepresentable> {
+    match value {
+        _ if !W::HOST => Err(Unrepresentable::HostOnly(value)),
+        _ if !value.is_finite() => Err(Unrepresentable::Float(value)),
+        _ => Ok(()),
     }
 }
 
-/// The symbolic constants of one agent.
+/// The constants of one agent that a word cannot hold by itself. None is ever collected.
 pub(crate) struct Symbols {
-    names: Vec<String>,
-    numbers: HashMap<String, i64>,
+    alphabet: Alphabet,
+    /// How many other constants were asked for before each.
+    ages: HashMap<i64, usize>,
+    /// How a trace shows a constant that was made from the name of an identifier.
+    spellings: HashMap<i64, String>,
+    /// The numbers that constants stand in for.
+    stand_ins: HashMap<i64, Constant>,
+    /// Zero, and the floats that are very large or very small.
+    rare_floats: Vec<f64>,
+    rare_indices: HashMap<u64, usize>,
+    /// About how much all these take.
+    pub bytes: usize,
 }
 
 impl Symbols {
     pub fn new() -> Self {
-        let names = Vec::from_iter(Symbol::<i64>::RESERVED.iter().map(|&name| name.to_owned()));
-        let numbers = names.iter().cloned().zip(1..).collect();
-        Self { names, numbers }
+        let reserved = Symbol::<i64>::RESERVED.iter();
+        let reserved = reserved.map(|&(number, _)| Symbol::<i64>::constant(number.into()).0);
+        Self {
+            alphabet: Alphabet::new(),
+            ages: reserved.zip(0..).collect(),
+            spellings: HashMap::new(),
+            stand_ins: HashMap::new(),
+            rare_floats: vec![0.0],
+            rare_indices: HashMap::from([(0, 0)]),
+            bytes: 0,
+        }
+    }
+
+    /// Hears of the sorted names that are about to be interned.
+    pub fn expect(&mut self, names: &[&str]) {
+        self.alphabet.spread(names);
     }
 
     pub fn contains(&self, name: &str) -> bool {
-        self.numbers.contains_key(name)
+        self.alphabet.number(name).is_some()
     }
 
     pub fn intern<W: Word>(&mut self, name: &str) -> Result<Symbol<W>, Unrepresentable> {
-        let known = self.numbers.get(name).copied();
-        let number = known.unwrap_or(self.names.len() as i64 + 1);
-        let word = Symbol::constant(number).0;
-        if W::truncate(word).into() != word {
-            return Err(Unrepresentable::Symbol);
+        let word = Symbol::constant(self.alphabet.add(name) as i64).0;
+        let age = self.ages.len();
+        self.ages.entry(word).or_insert_with(|| {
+            self.bytes += ENTRY_BYTES + name.len();
+            age
+        });
+        Some(Symbol(W::truncate(word)))
+            .filter(|symbol| symbol.0.into() == word)
+            .ok_or(Unrepresentable::Symbol)
+    }
+
+    /// Interns a name that a trace shows as `spelling`, unless it is known already.
+    pub fn intern_as<W: Word>(
+        &mut self,
+        name: &str,
+        spelling: String,
+    ) -> Result<Symbol<W>, Unrepresentable> {
+        let is_new = !self.contains(name);
+        let symbol = self.intern::<W>(name)?;
+        if is_new && spelling != name {
+            self.bytes += ENTRY_BYTES + spelling.len();
+            self.spellings.insert(symbol.0.into(), spelling);
         }
-        if known.is_none() {
-            self.names.push(name.to_owned());
-            self.numbers.insert(name.to_owned(), number);
-        }
-        Ok(Symbol(W::truncate(word)))
+        Ok(symbol)
+    }
+
+    /// Is less for a constant that was interned earlier.
+    pub fn age<W: Word>(&self, symbol: Symbol<W>) -> Option<usize> {
+        self.ages.get(&symbol.0.into()).copied()
+    }
+
+    /// A constant that equals nothing else, for a condition's number that has no word.
+    pub fn stand_in<W: Word>(&mut self, number: &Constant) -> Result<Symbol<W>, Unrepresentable> {
+        let symbol = self.intern::<W>(&format!("\n\0{number}"))?;
+        self.stand_ins.insert(symbol.0.into(), number.clone());
+        Ok(symbol)
+    }
+
+    pub fn float<W: Word>(&mut self, value: f64) -> Result<Symbol<W>, Unrepresentable> {
+        check_float::<W>(value)?;
+        let size = value.abs().to_bits().saturating_sub(float::LEAST);
+        let bits = if float::SIZES.contains(&size) {
+            u64::from(value < 0.0) << 63 | size << 2
+        } else {
+            // Adding zero leaves no sign on a zero.
+            let index = self
+                .rare_indices
+                .entry((value + 0.0).to_bits())
+                .or_insert_with(|| {
+                    self.bytes += ENTRY_BYTES;
+                    self.rare_floats.push(value);
+                    self.rare_floats.len() - 1
+                });
+            (*index as u64) << 2
+        };
+        Ok(Symbol(W::truncate(bits.cast_signed() | float::TAG)))
     }
 
     pub fn word<W: Word>(&mut self, constant: &Constant) -> Result<Symbol<W>, Unrepresentable> {
         match *constant {
             Constant::Symbol(ref name) => self.intern(name),
             Constant::Integer(value) => integer(value),
-            Constant::Float(value) => float(value),
+            Constant::Float(value) => self.float(value),
+        }
+    }
+
+    /// The value of an integer or a float.
+    pub fn number<W: Word>(&self, symbol: Symbol<W>) -> Option<f64> {
+        let word: i64 = symbol.0.into();
+        let size = (word & i64::MAX).cast_unsigned() >> 2;
+        match symbol.as_integer() {
+            Some(_) => Some((word >> 1) as f64),
+            None if !symbol.is_number() => None,
+            None if size < float::SIZES.start => self.rare_floats.get(size as usize).copied(),
+            None => Some(f64::from_bits(size + float::LEAST).copysign(word as f64)),
         }
     }
 
     /// The name of a symbolic constant.
     pub fn name<W: Word>(&self, symbol: Symbol<W>) -> Option<&str> {
         let word: i64 = symbol.0.into();
-        let index = usize::try_from(word / 8 - 1)
-            .ok()
-            .filter(|_| word % 8 == 0)?;
-        self.names.get(index).map(String::as_str)
+        self.alphabet
+            .name(usize::try_from(word / 8).ok().filter(|_| word % 8 == 0)?)
     }
 
     /// What `symbol` is, unless it is an identifier.
@@ -121,15 +189,19 @@ impl Symbols {
             .as_integer()
             .map(|value| Constant::Integer(value.into()));
         integer
-            .or_else(|| number(symbol).map(Constant::Float))
+            .or_else(|| self.number(symbol).map(Constant::Float))
+            .or_else(|| self.stand_ins.get(&symbol.0.into()).cloned())
             .or_else(|| Some(Constant::Symbol(self.name(symbol)?.to_owned())))
     }
 
     /// Appends `symbol` as a trace shows it.
     pub fn print<W: Word>(&self, symbol: Symbol<W>, text: &mut String) {
-        let _infallible = match (symbol.as_integer(), number(symbol)) {
+        let _infallible = match (symbol.as_integer(), self.number(symbol)) {
             (Some(value), _) => write!(text, "{}", value.into()),
             (_, Some(value)) => write!(text, "{value:.6}"),
+            _ if let Some(spelling) = self.spellings.get(&symbol.0.into()) => {
+                text.write_str(spelling)
+            }
             _ => text.write_str(self.name(symbol).unwrap_or("*")),
         };
     }
@@ -148,8 +220,13 @@ mod tests {
     use super::*;
 
     #[rstest]
-    fn floats_keep_every_bit(#[values(0.0, 0.1, -0.1, 0.1 + 0.2, 1e76, -1e-76)] value: f64) {
-        assert_eq!(number(float::<i64>(value).unwrap()), Some(value));
+    fn floats_keep_every_bit(
+        #[values(0.0, 0.1, -0.1, 0.1 + 0.2, 1e76, -1e-76, 1e-77, -1e-100, 5e-324, f64::MAX)] value: f64,
+    ) {
+        let mut symbols = Symbols::new();
+        let word = symbols.float::<i64>(value).unwrap();
+        assert_eq!(symbols.number(word), Some(value));
+        assert_eq!(symbols.float(value), Ok(word));
     }
 
     #[rstest]

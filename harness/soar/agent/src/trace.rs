@@ -2,7 +2,7 @@
 
 use soarlet_kernel::{Event, Fault, Impasse, Level, Symbol};
 
-use crate::output::{Graph, Snapshot, surplus};
+use crate::output::{Graph, MAX_BYTES, Snapshot, surplus};
 use crate::symbols::Symbols;
 
 /// The `event` column. The rows of a decision come in this order.
@@ -111,6 +111,7 @@ impl Decoder {
         let mut name = None;
         // A write is skipped whole if one of its arguments failed.
         let mut written = Some(String::new());
+        let mut room = MAX_BYTES;
         let (mut graph, mut attribute) = (Graph::default(), Symbol::NULL);
         for (event, word) in events {
             let symbol = Symbol(word);
@@ -130,13 +131,19 @@ impl Decoder {
                     rows.push(Row::new(RowKind::Impasse, subject, value).at(word));
                 }
                 Event::Write => match &mut written {
+                    Some(text) if text.len() > room => return Some(Fault::TooMuchOutput),
                     Some(text) if !symbol.is_null() => symbols.print(symbol, text),
                     _ => written = None,
                 },
                 Event::WriteEnd => {
                     let text = written.replace(String::new()).unwrap_or_default();
-                    let lines = text.split('\n').filter(|line| !line.is_empty());
-                    rows.extend(lines.map(|line| Row::new(RowKind::Write, "", line)));
+                    for line in text.split('\n').filter(|line| !line.is_empty()) {
+                        let Some(left) = room.checked_sub(size_of::<Row>() + line.len()) else {
+                            return Some(Fault::TooMuchOutput);
+                        };
+                        room = left;
+                        rows.push(Row::new(RowKind::Write, "", line));
+                    }
                 }
                 Event::Learn => rows.push(Row::new(RowKind::Learn, "", "")),
                 Event::Halt => rows.push(Row::new(RowKind::Halt, "", "")),

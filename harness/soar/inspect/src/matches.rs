@@ -158,7 +158,10 @@ impl<'a> Matcher<'a> {
     fn identifiers(&self, pattern: &Pattern) -> Vec<Id> {
         match self.known(&pattern.id) {
             Some(symbol) => Vec::from_iter(symbol.id()),
-            None => self.memory.states.iter().map(|state| state.id).collect(),
+            None if pattern.id.contains(&Test::State) => {
+                self.memory.states.iter().map(|state| state.id).collect()
+            }
+            None => self.memory.ids(),
         }
     }
 
@@ -210,8 +213,8 @@ fn holds(relation: Relation, left: &Symbol, right: &Symbol) -> bool {
         (Symbol::Integer(a), Symbol::Integer(b)) => a.partial_cmp(b),
         (Symbol::Integer(a), Symbol::Float(b)) => (*a as f64).partial_cmp(b),
         (Symbol::Float(a), Symbol::Integer(b)) => a.partial_cmp(&(*b as f64)),
-        (Symbol::Float(a), Symbol::Float(b)) => a.partial_cmp(b),
-        _ => None,
+        _ if discriminant(left) == discriminant(right) => left.partial_cmp(right),
+        _ => Some(Ordering::Less),
     };
     match relation {
         Relation::Equal => left == right,

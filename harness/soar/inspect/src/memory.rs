@@ -134,6 +134,11 @@ pub(crate) enum Support<W> {
 }
 
 impl Memory {
+    /// Every identifier, in order.
+    pub(crate) fn ids(&self) -> Vec<Id> {
+        self.objects.keys().copied().collect()
+    }
+
     /// `maker` names the rule behind a support, or leaves that support out.
     pub(crate) fn read<'a, W: HostWord>(
         view: &View<W>,

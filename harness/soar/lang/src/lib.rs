@@ -21,6 +21,7 @@
 
 mod commands;
 mod diagnostic;
+mod function;
 mod lexer;
 pub mod limits;
 mod order;
@@ -31,16 +32,19 @@ mod rule_set;
 mod script;
 mod settings;
 mod source;
+mod uses;
 
 use std::path::Path;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use function::Function;
 pub use rule::{
-    Action, Call, Condition, Constant, Function, Kind, Pattern, Preference, Relation, Rule,
-    Support, Term, Test, Value, Variable,
+    Action, Call, Condition, Constant, Kind, Pattern, Preference, Relation, Rule, Support, Term,
+    Test, Value, Variable,
 };
 pub use settings::{Learning, NumericMode, Policy, Selection, Settings};
 pub use source::Span;
+pub use uses::Uses;
 
 use commands::Loader;
 use source::Sources;
@@ -66,6 +70,18 @@ impl Program {
         help: impl Into<String>,
     ) -> Diagnostic {
         diagnostic::Problem::error(span, message)
+            .help(help)
+            .locate(&self.sources)
+    }
+
+    /// A warning that underlines `span`, with the same kind of `help`.
+    pub fn warning(
+        &self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Diagnostic {
+        diagnostic::Problem::warning(span, message)
             .help(help)
             .locate(&self.sources)
     }

@@ -1,6 +1,6 @@
 //! Rules, with all shorthand expanded.
 
-use crate::Span;
+use crate::{Function, Span};
 
 /// A production.
 ///
@@ -8,10 +8,11 @@ use crate::Span;
 /// first [`Relation::Equal`] test on it (in the order identifier, attribute, value), until the
 /// end of the negation that holds that test, if any:
 ///
-/// - The first condition is positive and has a [`Test::State`].
+/// - The first condition is positive.
 /// - Every field of a pattern has an equality test, and a field's equality tests precede its
 ///   other comparisons.
-/// - A pattern's identifier is bound before it, unless the pattern has a [`Test::State`].
+/// - A pattern's identifier is bound before it, unless the pattern has a [`Test::State`] or is
+///   connected to no state.
 /// - Any other comparison refers to a constant or a bound variable.
 /// - A negation follows every positive condition that binds one of its outer variables. A negated
 ///   conjunction may start with a negation.
@@ -206,98 +207,6 @@ pub struct Call {
     pub arguments: Vec<Value>,
     /// Where the call is written.
     pub span: Span,
-}
-
-/// The right-hand-side functions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Function {
-    /// `+`, of any number of arguments.
-    Add,
-    /// `-`, of one or more.
-    Subtract,
-    /// `*`, of any number.
-    Multiply,
-    /// `div`, of two.
-    Div,
-    /// `mod`, of two.
-    Mod,
-    /// `abs`, of one.
-    Abs,
-    /// `write`, of any number; an action.
-    Write,
-    /// `crlf`, of none.
-    Crlf,
-    /// `halt`, of none; an action.
-    Halt,
-    /// `interrupt`, of none; an action.
-    Interrupt,
-    /// `force-learn`, of one; an action.
-    ForceLearn,
-    /// `dont-learn`, of one; an action.
-    DontLearn,
-    /// `/`, of one or more.
-    Divide,
-    /// `int`, of one.
-    Int,
-    /// `float`, of one.
-    Float,
-    /// `min`, of one or more.
-    Min,
-    /// `max`, of one or more.
-    Max,
-    /// `concat`, of any number.
-    Concat,
-    /// `make-constant-symbol`, of any number.
-    MakeConstantSymbol,
-}
-
-impl Function {
-    pub(crate) const ALL: [Self; 19] = [
-        Self::Add,
-        Self::Subtract,
-        Self::Multiply,
-        Self::Divide,
-        Self::Div,
-        Self::Mod,
-        Self::Abs,
-        Self::Int,
-        Self::Float,
-        Self::Min,
-        Self::Max,
-        Self::Concat,
-        Self::MakeConstantSymbol,
-        Self::Crlf,
-        Self::Write,
-        Self::Halt,
-        Self::Interrupt,
-        Self::ForceLearn,
-        Self::DontLearn,
-    ];
-
-    /// The name that rules call it by.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Div => "div",
-            Self::Mod => "mod",
-            Self::Abs => "abs",
-            Self::Write => "write",
-            Self::Crlf => "crlf",
-            Self::Halt => "halt",
-            Self::Interrupt => "interrupt",
-            Self::ForceLearn => "force-learn",
-            Self::DontLearn => "dont-learn",
-            Self::Divide => "/",
-            Self::Int => "int",
-            Self::Float => "float",
-            Self::Min => "min",
-            Self::Max => "max",
-            Self::Concat => "concat",
-            Self::MakeConstantSymbol => "make-constant-symbol",
-        }
-    }
 }
 
 impl Relation {

@@ -6,7 +6,7 @@ use crate::diagnostic::{Problem, quoted};
 use crate::order::{Profile, order};
 use crate::parser::Draft;
 use crate::print::shape;
-use crate::{Kind, Rule};
+use crate::{Action, Constant, Kind, Preference, Rule, Term, Value};
 
 struct Entry {
     draft: Draft,
@@ -25,25 +25,25 @@ pub(crate) struct RuleSet {
 
 impl RuleSet {
     /// Adds a rule in place of any of its name, unless it has errors or is a duplicate.
-    pub fn add(&mut self, draft: Draft) -> Result<(), Vec<Problem>> {
+    pub fn add(&mut self, draft: Draft, problems: &mut Vec<Problem>) {
         let rule = &draft.rule;
         self.excise(&rule.name);
         // An empty profile gives an order that does not depend on what else has been loaded.
-        let (conditions, actions) = order(&draft, &Profile::default())?;
+        let Some((conditions, actions)) = order(&draft, &Profile::default(), problems) else {
+            return;
+        };
         let shape = shape(&conditions, &actions);
         if let Some(original) = self.names_by_shape.get(&shape) {
             let (name, original) = (quoted(&rule.name), quoted(original));
             let message = format!("{name} is ignored: it is a duplicate of {original}");
-            return Err(vec![
-                Problem::warning(rule.span, message).help("remove one of the two"),
-            ]);
+            return problems
+                .push(Problem::warning(rule.span, message).help("remove one of the two"));
         }
         self.serial += 1;
         self.places
             .insert(rule.name.clone(), (rule.kind, self.serial));
         self.names_by_shape.insert(shape.clone(), rule.name.clone());
         self.entries[rule.kind as usize].insert(self.serial, Entry { draft, shape });
-        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -57,6 +57,31 @@ impl RuleSet {
             .and_then(|(kind, serial)| self.entries[kind as usize].remove(&serial))
             .and_then(|entry| self.names_by_shape.remove(&entry.shape))
             .is_some()
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Rule> {
+        let (kind, serial) = self.places.get(name)?;
+        Some(&mut self.entries[*kind as usize].get_mut(serial)?.draft.rule)
+    }
+
+    /// Removes the rules whose one action is a numeric preference, which Soar could learn.
+    pub fn excise_numeric(&mut self) {
+        let rules = self.entries.iter().flat_map(BTreeMap::values);
+        let numeric = rules.map(|entry| &entry.draft.rule).filter(|rule| {
+            matches!(
+                &rule.actions[..],
+                [Action::Make {
+                    preference: Preference::Indifferent,
+                    referent: Some(Value::Term(Term::Constant(
+                        Constant::Integer(_) | Constant::Float(_)
+                    ))),
+                    ..
+                }]
+            )
+        });
+        for name in Vec::from_iter(numeric.map(|rule| rule.name.clone())) {
+            self.excise(&name);
+        }
     }
 
     pub fn excise_kind(&mut self, kind: Kind) {
@@ -73,8 +98,8 @@ impl RuleSet {
             self.profile.observe(&entry.draft.rule);
         }
         let ordered = entries.into_values().map(|Entry { draft, .. }| {
-            let (conditions, actions) =
-                order(&draft, &self.profile).expect("the rule was checked when it was added");
+            let (conditions, actions) = order(&draft, &self.profile, &mut Vec::new())
+                .expect("the rule was checked when it was added");
             Rule {
                 conditions,
                 actions,

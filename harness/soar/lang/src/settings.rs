@@ -1,5 +1,7 @@
 //! What an agent's commands set.
 
+use std::collections::BTreeSet;
+
 /// The settings of an agent. `None` means that no command gave a value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -25,6 +27,14 @@ pub struct Settings {
     pub max_goal_depth: Option<u32>,
     /// Whether the agent waits instead of reaching a state no-change impasse.
     pub wait_snc: bool,
+    /// Whether the functions `write`, `trace` and `log` write anything.
+    pub writes: bool,
+    /// The levels, from 1 to 5, at which the function `trace` writes.
+    pub trace_levels: BTreeSet<i64>,
+    /// The channels, from 1 to 100, on which the function `log` does not write.
+    pub silent_logs: BTreeSet<i64>,
+    /// The most rules that one `gp` may make, or 0 for any number; 20,000 by default.
+    pub max_gp: u32,
 }
 
 impl Default for Settings {
@@ -41,6 +51,10 @@ impl Default for Settings {
             max_elaborations: None,
             max_goal_depth: None,
             wait_snc: false,
+            writes: true,
+            trace_levels: BTreeSet::new(),
+            silent_logs: BTreeSet::new(),
+            max_gp: 20_000,
         }
     }
 }

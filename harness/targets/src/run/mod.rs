@@ -152,6 +152,10 @@ impl Autopsy {
 pub struct Outcome {
     /// Why it ended.
     pub ending: Ending,
+    /// The rule or function behind a fault, where that is known.
+    pub cause: Option<String>,
+    /// What the run met that Soar would warn of.
+    pub warnings: Vec<String>,
     /// The last decision that was begun.
     pub decisions: u64,
     /// The learned rules, read from the target's memory.
@@ -172,7 +176,10 @@ impl Outcome {
         let at = self.decisions;
         match &self.ending {
             Ending::Limit | Ending::Halt | Ending::Interrupt => None,
-            Ending::Fault(fault) => Some(format!("fault at decision {at}: {fault}")),
+            Ending::Fault(fault) => Some(match &self.cause {
+                Some(cause) => format!("fault at decision {at}: {fault}: {cause}"),
+                None => format!("fault at decision {at}: {fault}"),
+            }),
             Ending::Diverged(how) => Some(format!("the firmware diverges at decision {at}: {how}")),
         }
     }

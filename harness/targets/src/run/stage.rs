@@ -89,6 +89,7 @@ pub(crate) fn run(
     let (mut ahead, mut limit) = (VecDeque::new(), scenario.decisions);
     let mut meter = Meter::new(&mut agent, &mut stage, options);
     let (mut made, mut decision, mut ending) = (0, 0, Ending::Limit);
+    let mut first_unsettled = None;
     while ending == Ending::Limit {
         while ahead.len() < stage.lookahead() && made < limit {
             let before = meter.snapshot(&agent);
@@ -98,6 +99,7 @@ pub(crate) fn run(
             };
             made += 1;
             let decided = decide(&mut agent, had_input, stage.firmware().is_some(), options);
+            first_unsettled = first_unsettled.or((agent.unsettled_phases() > 0).then_some(made));
             if decided.end.is_some() {
                 limit = made;
             }
@@ -134,6 +136,14 @@ pub(crate) fn run(
     let is_trusted = !matches!(ending, Ending::Diverged(_));
     let outcome = Outcome {
         ending,
+        cause: agent.cause(),
+        warnings: Vec::from_iter(first_unsettled.map(|first| {
+            format!(
+                "warning: a phase reached max-elaborations in decision {first}, and went on with \
+                 rules yet to fire (phases that did so: {})",
+                agent.unsettled_phases()
+            )
+        })),
         decisions: decision,
         chunks: match options.chunks && is_trusted {
             true => agent.chunks(),

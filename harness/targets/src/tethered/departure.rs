@@ -10,7 +10,7 @@ pub(super) fn of(report: &Decision, rows: &[Row], twin: &Decided) -> Option<Stri
     let expected = twin.end.and_then(|end| match end {
         End::Halt | End::Interrupt => Some(soarlet_link::End::Halt),
         // These limits are met on the host, which has the names and makes the rows.
-        End::Fault(Fault::TooMuchOutput | Fault::TooManySymbols) => report.end,
+        End::Fault(Fault::TooMuchOutput | Fault::TooManySymbols | Fault::Inexact) => report.end,
         End::Fault(fault) => Some(soarlet_link::End::Fault(fault)),
     });
     if report.end != expected {

@@ -1,10 +1,12 @@
 //! Conditions: variables become bindings, and `state` becomes a join with the root's `^goal`.
+//! An identifier that nothing leads to is joined with the root's list of objects.
 
 use soarlet_kernel::{Field, Kind, Symbol, brick};
-use soarlet_lang::{Condition, Pattern, Relation, Term, Test, Variable};
+use soarlet_lang::{Condition, Constant, Pattern, Relation, Term, Test, Variable};
 
 use super::{Compiler, Draft, Result};
 use crate::host::HostWord;
+use crate::symbols::{Unrepresentable, most};
 
 /// The longest rule whose bindings fit in any word.
 const MAX_POSITION: i64 = 1020;
@@ -60,9 +62,12 @@ impl<W: HostWord> Scope<W> {
         Source::Condition(self.position, field)
     }
 
-    fn needs_goal_join(&self, pattern: &Pattern) -> bool {
-        pattern.id.contains(&Test::State)
-            && !variables(&pattern.id).any(|variable| self.states.contains(&variable))
+    fn needs_root_join(&self, pattern: &Pattern) -> bool {
+        let mut ids = variables(&pattern.id);
+        match pattern.id.contains(&Test::State) {
+            true => !ids.any(|id| self.states.contains(&id)),
+            false => ids.all(|id| self.look_up(id).is_none()),
+        }
     }
 }
 
@@ -90,6 +95,35 @@ fn kind_of(relation: Relation) -> Kind {
     pair.expect("every relation is listed").1
 }
 
+/// For an ordering or `<=>` against a number that has no word in firmware, the test that passes
+/// the same values there.
+fn among_integers<W: HostWord>(
+    relation: Relation,
+    number: &Constant,
+) -> Option<(Relation, Constant)> {
+    use Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, SameType};
+    let (least, most) = (-most::<W>() - 1, most::<W>());
+    let value = match (number, relation) {
+        (_, Equal | NotEqual) => return None,
+        (Constant::Float(_), SameType) => return Some((Equal, number.clone())),
+        (Constant::Float(value), _) => *value,
+        (Constant::Integer(value), _) if !(least..=most).contains(value) => *value as f64,
+        _ => return None,
+    };
+    let bound = match relation {
+        Less | GreaterOrEqual => value.ceil() as i64,
+        _ => value.floor() as i64,
+    };
+    let relation = match relation {
+        Less if bound > most => LessOrEqual,
+        GreaterOrEqual if bound > most => Greater,
+        LessOrEqual if bound < least => Less,
+        Greater if bound < least => GreaterOrEqual,
+        _ => relation,
+    };
+    Some((relation, Constant::Integer(bound.clamp(least, most))))
+}
+
 impl<W: HostWord> Compiler<'_, W> {
     /// `nesting` is the number of negated conjunctions around them.
     pub(super) fn conditions(
@@ -102,13 +136,13 @@ impl<W: HostWord> Compiler<'_, W> {
             let draft = match condition {
                 Condition::Positive(pattern) => {
                     self.span = pattern.span;
-                    let goal_join = self.scope.needs_goal_join(pattern);
-                    if goal_join {
-                        drafts.push(self.goal_join(pattern)?);
+                    let root_join = self.scope.needs_root_join(pattern);
+                    if root_join {
+                        drafts.push(self.root_join(pattern)?);
                     }
-                    self.join(Kind::POSITIVE, pattern, !goal_join)?
+                    self.join(Kind::POSITIVE, pattern, !root_join)?
                 }
-                Condition::Negative(pattern) if self.scope.needs_goal_join(pattern) => {
+                Condition::Negative(pattern) if self.scope.needs_root_join(pattern) => {
                     self.conjunction(&[Condition::Positive(pattern.clone())], nesting)?
                 }
                 Condition::Negative(pattern) => {
@@ -119,7 +153,7 @@ impl<W: HostWord> Compiler<'_, W> {
             };
             drafts.push(draft);
             self.scope.position += 1;
-            if !W::INDEXED && self.scope.position > MAX_POSITION {
+            if !W::HOST && self.scope.position > MAX_POSITION {
                 return Err(self.problem("this rule has too many conditions for firmware"));
             }
         }
@@ -135,7 +169,7 @@ impl<W: HostWord> Compiler<'_, W> {
     }
 
     fn conjunction(&mut self, conditions: &[Condition], nesting: usize) -> Result<Draft<W>> {
-        if !W::INDEXED && nesting == brick::MAX_NEGATION_NESTING {
+        if !W::HOST && nesting == brick::MAX_NEGATION_NESTING {
             return Err(self.problem(format_args!(
                 "negated conjunctions nest at most {nesting} deep in firmware"
             )));
@@ -149,27 +183,34 @@ impl<W: HostWord> Compiler<'_, W> {
         })
     }
 
-    /// `(root ^goal <id>)`, with all the tests on the pattern's identifier.
-    fn goal_join(&mut self, pattern: &Pattern) -> Result<Draft<W>> {
+    /// `(root ^goal <id>)` or `(root ^<id> object)`, with all the tests on the pattern's identifier.
+    fn root_join(&mut self, pattern: &Pattern) -> Result<Draft<W>> {
         let root = self
             .scope
             .operand(Source::Condition(self.scope.root, Field::Id));
         let mut tests = Vec::new();
+        let (attribute, field) = if pattern.id.contains(&Test::State) {
+            self.scope.states.extend(variables(&pattern.id));
+            (Symbol::goal(), Field::Value)
+        } else {
+            let value = Symbol::binding(W::ZERO, Field::Value);
+            tests.push(Draft::binary(Kind::EQUAL, value, Symbol::object()));
+            (Symbol::NULL, Field::Attribute)
+        };
         self.tests(
             &pattern.id,
-            self.scope.here(Field::Value),
+            self.scope.here(field),
             Symbol::NULL,
             &mut tests,
         )?;
-        self.scope.states.extend(variables(&pattern.id));
         self.scope.root = self.scope.position;
         self.scope.position += 1;
-        Ok(Draft::new(Kind::POSITIVE, root, Symbol::goal(), Symbol::NULL).around(tests))
+        Ok(Draft::new(Kind::POSITIVE, root, attribute, Symbol::NULL).around(tests))
     }
 
     fn join(&mut self, kind: Kind, pattern: &Pattern, test_id: bool) -> Result<Draft<W>> {
         let id = variables(&pattern.id).find_map(|variable| self.scope.look_up(variable));
-        let id = id.ok_or_else(|| self.problem("no earlier condition leads to this one"))?;
+        let id = id.expect("an earlier condition or the root leads to it");
         let mut tests = Vec::new();
         if test_id {
             self.tests(&pattern.id, self.scope.here(Field::Id), id, &mut tests)?;
@@ -211,7 +252,19 @@ impl<W: HostWord> Compiler<'_, W> {
             Test::Compare(Relation::Equal, Term::Constant(constant)) => Some(constant),
             _ => None,
         });
-        constant.map_or(Ok(Symbol::NULL), |constant| self.constant(constant))
+        constant.map_or(Ok(Symbol::NULL), |constant| self.comparand(constant))
+    }
+
+    /// The word to compare with. In firmware, nothing equals a number that has no word.
+    fn comparand(&mut self, constant: &Constant) -> Result<Symbol<W>> {
+        let symbols = &mut self.kernel.machine.symbols;
+        let word = match symbols.word(constant) {
+            Err(Unrepresentable::Integer(..) | Unrepresentable::HostOnly(_)) if !W::HOST => {
+                symbols.stand_in(constant)
+            }
+            word => word,
+        };
+        word.map_err(|problem| self.problem(problem))
     }
 
     /// Binds the variables of a field that is `known` to equal an operand, and drafts its other
@@ -232,15 +285,26 @@ impl<W: HostWord> Compiler<'_, W> {
                         Ok(Draft::binary(
                             Kind::EQUAL,
                             Symbol::NULL,
-                            self.constant(constant)?,
+                            self.comparand(constant)?,
                         ))
                     });
                     let options = options.collect::<Result<_>>()?;
                     drafts.push(Draft::binary(Kind::ONE_OF, left, Symbol::NULL).around(options));
                 }
+                Test::Compare(relation, Term::Constant(number))
+                    if !W::HOST
+                        && let Some((relation, number)) =
+                            among_integers::<W>(*relation, number) =>
+                {
+                    drafts.push(Draft::binary(
+                        kind_of(relation),
+                        left,
+                        self.comparand(&number)?,
+                    ));
+                }
                 Test::Compare(relation, term) => {
                     let right = match term {
-                        Term::Constant(constant) => self.constant(constant)?,
+                        Term::Constant(constant) => self.comparand(constant)?,
                         Term::Variable(variable) => self.scope.look_up(*variable).unwrap_or(left),
                     };
                     if *relation != Relation::Equal || right != left && right != known {

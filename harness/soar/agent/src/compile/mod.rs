@@ -1,12 +1,17 @@
 //! Turning rules into the kernel's clauses, and those into its network.
 
 mod action;
+mod call;
 mod condition;
+mod links;
 
-use soarlet_kernel::{Clause, Learning, Production, ProductionKind, Stored, Symbol};
-use soarlet_lang::{Constant, Diagnostics, Program, Rule, Span, Support, limits};
+use soarlet_kernel::{
+    Clause, Fault, Learning, Machine, Production, ProductionKind, Stored, Symbol,
+};
+use soarlet_lang::{Constant, Diagnostics, Program, Rule, Span, Support, Uses, limits};
 
 use crate::host::{HostWord, Kernel, guard};
+pub(crate) use call::read_value;
 pub(crate) use condition::RELATIONS;
 use condition::Scope;
 
@@ -17,6 +22,15 @@ struct Problem {
 }
 
 type Result<T> = std::result::Result<T, Problem>;
+
+/// Gives the kernel what rules with these `uses` need, before they are compiled.
+pub(crate) fn prepare<W: HostWord>(kernel: &mut Kernel<W>, uses: &Uses) {
+    let names = Vec::from_iter(uses.symbols.iter().copied());
+    kernel.machine.symbols.expect(&names);
+    if links::furnish(kernel, uses).is_err() {
+        kernel.machine.fault(Fault::TooManySymbols);
+    }
+}
 
 /// Adds every rule of `program`, and returns their productions in the same order.
 pub(crate) fn compile<W: HostWord>(
@@ -30,10 +44,11 @@ pub(crate) fn compile<W: HostWord>(
     for (index, rule) in program.rules.iter().enumerate() {
         let mut compiler = Compiler {
             kernel,
+            program,
             learning,
             scope: Scope::new(rule.variables.len()),
             span: rule.span,
-            new_identifiers: 0,
+            host_only: None,
         };
         match guard(|| compiler.rule(rule)) {
             Ok(Ok(production)) => productions.push(production),
@@ -63,11 +78,13 @@ pub(crate) fn compile<W: HostWord>(
 /// The compiler of one rule.
 struct Compiler<'a, W: HostWord> {
     kernel: &'a mut Kernel<W>,
+    program: &'a Program,
     learning: Learning,
     scope: Scope<W>,
     /// The part of the rule in hand.
     span: Span,
-    new_identifiers: i64,
+    /// The first of its actions that firmware cannot carry out.
+    host_only: Option<Problem>,
 }
 
 impl<W: HostWord> Compiler<'_, W> {
@@ -77,6 +94,7 @@ impl<W: HostWord> Compiler<'_, W> {
             let clause = self.store(vec![condition]);
             node = self.kernel.add_condition(node, clause);
         }
+        let letters = self.bind_new_identifiers(rule)?;
         let actions = self.actions(rule)?;
         let actions = self.store(actions);
         let kind = match rule.support {
@@ -84,10 +102,23 @@ impl<W: HostWord> Compiler<'_, W> {
             Some(Support::I) => ProductionKind::I_SUPPORTED,
             Some(Support::O) => ProductionKind::O_SUPPORTED,
         };
-        let new_identifiers = W::truncate(self.new_identifiers);
-        Ok(self
+        let new_identifiers = W::truncate(letters.len() as i64);
+        let production = self
             .kernel
-            .add_production(node, kind, actions, new_identifiers))
+            .add_production(node, kind, actions, new_identifiers);
+        let host = &mut self.kernel.machine;
+        host.births.letters.insert(production, letters);
+        if let Some(Problem { span, message }) = self.host_only.take() {
+            let help = format!("firmware faults if `{}` fires", rule.name);
+            host.host_only
+                .push((production, self.program.warning(span, message, help)));
+        }
+        Ok(production)
+    }
+
+    fn note_host_only(&mut self, reason: impl ToString) {
+        let problem = self.problem(reason);
+        self.host_only.get_or_insert(problem);
     }
 
     fn constant(&mut self, constant: &Constant) -> Result<Symbol<W>> {
@@ -102,13 +133,17 @@ impl<W: HostWord> Compiler<'_, W> {
         }
     }
 
-    /// Puts a list of clauses into the heap, and returns the first.
     fn store(&mut self, drafts: Vec<Draft<W>>) -> Clause<W> {
-        drafts.into_iter().rfold(Clause::NULL, |next, draft| {
-            let inner = self.store(draft.inner);
-            self.kernel.clause(draft.kind, draft.operands, inner, next)
-        })
+        store(self.kernel, drafts)
     }
+}
+
+/// Puts a list of clauses into the heap, and returns the first.
+fn store<W: HostWord>(kernel: &mut Kernel<W>, drafts: Vec<Draft<W>>) -> Clause<W> {
+    drafts.into_iter().rfold(Clause::NULL, |next, draft| {
+        let inner = store(kernel, draft.inner);
+        kernel.clause(draft.kind, draft.operands, inner, next)
+    })
 }
 
 /// A clause that is not in the heap yet.

@@ -22,6 +22,7 @@ fn resolve_among(word: &str, names: impl Iterator<Item = &'static str>) -> Optio
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Arguments<'a> {
     command: Word<'a>,
     /// The whole command.
@@ -44,6 +45,11 @@ impl<'a> Arguments<'a> {
     }
 
     /// The words not yet taken.
+    pub fn words(&self) -> &'a [Word<'a>] {
+        self.rest
+    }
+
+    /// Their texts.
     pub fn texts(&self) -> Vec<&'a str> {
         self.rest.iter().map(|word| word.text).collect()
     }

@@ -148,7 +148,7 @@ impl Loader {
     }
 
     /// Counts one more file against the limits, and stops all reading if it passes one.
-    fn admit(&mut self, bytes: usize, span: Span) -> Outcome {
+    pub(super) fn admit(&mut self, bytes: usize, span: Span) -> Outcome {
         let files = &mut self.files;
         files.count += 1;
         files.bytes += bytes;

@@ -1,11 +1,15 @@
 //! Carries out the commands of an agent's files.
 //!
-//! This module finds the command. `files` follows `source`, `settings` sets what can be set,
-//! `modules` refuses the parts of Soar that are not here, and `arguments` reads their words.
+//! This module finds the command, with the help of `alias`. `files` follows `source`, `generate`
+//! expands `gp`, `settings` and `output` set what can be set, `modules` refuses the parts of Soar
+//! that are not here, and `arguments` reads their words.
 
+mod alias;
 mod arguments;
 mod files;
+mod generate;
 mod modules;
+mod output;
 mod settings;
 
 use std::collections::HashSet;
@@ -14,7 +18,8 @@ use crate::diagnostic::{Problem, quoted};
 use crate::rule_set::RuleSet;
 use crate::script::{Script, Word};
 use crate::source::Sources;
-use crate::{Diagnostics, Kind, Program, Settings, Severity, limits, parser};
+use crate::{Diagnostics, Kind, Program, Settings, Severity, Span, limits, parser};
+use alias::Aliases;
 use arguments::{Arguments, resolve};
 use files::Files;
 
@@ -26,59 +31,19 @@ const COMMANDS: &str = "alias cd chunk debug decide dirs echo epmem explain gp h
     output popd preferences print production pushd pwd rl run save smem soar sp stats svs trace \
     visualize wm";
 
-/// Older spellings, and the commands that they stand for.
-const ALIASES: [(&str, &[&str]); 27] = [
-    ("add-wme", &["wm", "add"]),
-    ("chdir", &["cd"]),
-    ("chunk-name-format", &["chunk", "naming-style"]),
-    ("ex", &["production", "excise"]),
-    ("excise", &["production", "excise"]),
-    ("gp-max", &["soar", "max-gp"]),
-    (
-        "indifferent-selection",
-        &["decide", "indifferent-selection"],
-    ),
-    ("inds", &["decide", "indifferent-selection"]),
-    ("init", &["soar", "init"]),
-    ("init-soar", &["soar", "init"]),
-    ("max-chunks", &["chunk", "max-chunks"]),
-    ("max-dc-time", &["soar", "max-dc-time"]),
-    ("max-elaborations", &["soar", "max-elaborations"]),
-    ("max-goal-depth", &["soar", "max-goal-depth"]),
-    ("max-memory-usage", &["soar", "max-memory-usage"]),
-    ("max-nil-output-cycles", &["soar", "max-nil-output-cycles"]),
-    ("multi-attributes", &["production", "optimize-attribute"]),
-    (
-        "numeric-indifferent-mode",
-        &["decide", "numeric-indifferent-mode"],
-    ),
-    ("pbreak", &["production", "break"]),
-    ("remove-wme", &["wm", "remove"]),
-    ("set-stop-phase", &["soar", "stop-phase"]),
-    ("source", &["load", "file"]),
-    ("srand", &["decide", "srand"]),
-    ("step", &["run"]),
-    ("tcl", &["soar", "tcl"]),
-    ("waitsnc", &["soar", "wait-snc"]),
-    ("wma", &["wm", "activation"]),
-];
-
-/// Commands that only show something or set Soar's display, and Tcl's `set`.
-const WITHOUT_EFFECT: &str = "alias clog debug default-wme-depth dirs echo echo-commands explain \
-    fc firing-counts help ls matches memories output p preferences print pw pwatch pwd \
-    save-backtraces set set-default-depth stats timers trace unalias verbose version visualize w \
-    warnings watch watch-wmes";
-
 #[derive(Default)]
 pub(crate) struct Loader {
     sources: Sources,
     files: Files,
+    aliases: Aliases,
     rules: RuleSet,
     settings: Settings,
     diagnostics: Diagnostics,
     errors: usize,
     /// The messages of the warnings so far. Each is given once.
     warned: HashSet<String>,
+    /// Soar would have run the agent by now, and not have initialized it since.
+    has_run: bool,
     /// A limit on the whole agent was passed.
     stopped: bool,
 }
@@ -120,7 +85,7 @@ impl Loader {
     fn script(&mut self, name: &str, text: &str) {
         let (text, span) = self.sources.add(name, text);
         for words in Script::new(&text, span) {
-            if let Err(problem) = words.and_then(|words| self.command(words)) {
+            if let Err(problem) = words.and_then(|words| self.command(&words, 0)) {
                 self.report(problem);
             }
             if self.stopped {
@@ -129,46 +94,78 @@ impl Loader {
         }
     }
 
-    fn command(&mut self, mut words: Vec<Word<'_>>) -> Outcome {
-        let first = words[0];
-        if let Some((_, meaning)) = ALIASES.iter().find(|(alias, _)| *alias == first.text) {
-            words.splice(..1, meaning.iter().map(|&text| Word { text, ..first }));
+    /// `depth` counts the commands around this one, such as `time`.
+    fn command(&mut self, written: &[Word<'_>], depth: usize) -> Outcome {
+        let first = written[0];
+        let meaning = self.aliases.meaning(first);
+        let mut words = written.to_vec();
+        if let Some(meaning) = &meaning {
+            words.splice(..1, alias::words(meaning));
         }
-        let is_without_effect = |name| WITHOUT_EFFECT.split(' ').any(|other| other == name);
-        let name = match words[0].text {
-            name if is_without_effect(name) => name,
-            word => resolve(word, COMMANDS).unwrap_or(word),
-        };
+        let name = resolve(words[0].text, COMMANDS).unwrap_or(words[0].text);
         let mut arguments = Arguments::new(first, &words[1..]);
+        arguments.span = first.span.to(written[written.len() - 1].span);
+        if let Some(inner) = inner_command(name, arguments.clone())? {
+            return match depth {
+                limits::NESTING => Err(arguments.unsupported("its commands nest without end")),
+                _ => self.command(inner, depth + 1),
+            };
+        }
         match name {
+            "sp" | "gp" if self.has_run => {
+                Err(Problem::error(first.span, "this rule comes after a `run`")
+                    .help("remove the `run`: every rule is loaded before the first decision"))
+            }
             "sp" => self.sp(arguments),
+            "gp" => self.gp(arguments),
+            "alias" => self.aliases.define(arguments),
             "load" => self.load(arguments),
             "cd" | "pushd" | "popd" => self.files.change_directory(name, arguments),
             "production" => self.production(arguments),
             "chunk" => settings::chunk(&mut self.settings, arguments),
             "learn" => settings::learn(&mut self.settings, arguments),
             "decide" => settings::decide(&mut self.settings, arguments),
-            "soar" => settings::soar(&mut self.settings, arguments),
+            "soar" => {
+                self.has_run &= arguments.texts() != ["init"];
+                settings::soar(&mut self.settings, arguments)
+            }
+            "output" => output::output(&mut self.settings, arguments),
+            "trace" => {
+                output::trace(&mut self.settings, &arguments);
+                Ok(())
+            }
             "smem" | "epmem" | "rl" | "svs" | "wm" => modules::check(name, arguments),
             "package" => arguments.keyword("require").map(drop),
-            "run" | "save" => Err(arguments.ignored("a scenario or the debugger runs the agent")),
-            "gp" => Err(arguments.unsupported("write out its rules with `sp`")),
-            _ if is_without_effect(name) => Ok(()),
-            _ => Err(unknown_command(first)),
+            "run" | "save" => {
+                self.has_run |= name == "run";
+                Err(arguments.ignored("a scenario or the debugger runs the agent"))
+            }
+            // These only show something, apart from Tcl's `set`.
+            "debug" | "dirs" | "echo" | "explain" | "help" | "ls" | "preferences" | "print"
+            | "pwd" | "set" | "stats" | "visualize" => Ok(()),
+            _ => Err(unknown_command(words[0])),
         }
     }
 
     fn sp(&mut self, mut arguments: Arguments<'_>) -> Outcome {
         let body = arguments.word("a rule in braces, starting on this line")?;
+        self.add_rule(&body.substituted(), body.span, None);
+        arguments.end()
+    }
+
+    /// Adds the rule in `text`, which lies at `span`, or was generated by the `gp` at `origin`.
+    fn add_rule(&mut self, text: &str, span: Span, origin: Option<Span>) {
         let mut problems = Vec::new();
-        match parser::parse(&body.substituted(), body.span, &mut problems) {
-            Ok(draft) => problems.extend(self.rules.add(draft).err().into_iter().flatten()),
+        match parser::parse(text, span, &mut problems) {
+            Ok(mut draft) => {
+                draft.rule.span = origin.unwrap_or(draft.rule.span);
+                self.rules.add(draft, &mut problems);
+            }
             Err(problem) => problems.push(problem),
         }
         problems
             .into_iter()
             .for_each(|problem| self.report(problem));
-        arguments.end()
     }
 
     fn production(&mut self, mut arguments: Arguments<'_>) -> Outcome {
@@ -184,9 +181,32 @@ impl Loader {
                     .declare(attribute.text.trim_matches('|'), values);
                 arguments.end()
             }
-            "break" => Err(arguments.ignored("give the rule the `:interrupt` flag")),
+            "break" => self.set_break(arguments),
             _ => Ok(()),
         }
+    }
+
+    fn set_break(&mut self, mut arguments: Arguments<'_>) -> Outcome {
+        let clears = arguments
+            .options("c:clear p:print s:set")?
+            .contains(&"clear");
+        if let Some(name) = arguments.optional(|it| it.word("the name of a rule"))? {
+            match self.rules.get_mut(name.text.trim_matches('|')) {
+                Some(rule) => rule.interrupt = !clears,
+                None => self.no_rule(name)?,
+            }
+        }
+        arguments.end()
+    }
+
+    fn no_rule(&self, name: Word<'_>) -> Outcome {
+        // After an error, the rule may be one that failed to load.
+        if self.errors > 0 {
+            return Ok(());
+        }
+        let message = format!("no rule is named {}", quoted(name.text));
+        Err(Problem::error(name.span, message)
+            .help("check the name, and that the rule is loaded before this line"))
     }
 
     fn excise(&mut self, mut arguments: Arguments<'_>) -> Outcome {
@@ -204,17 +224,32 @@ impl Loader {
             };
             kinds.iter().for_each(|&kind| self.rules.excise_kind(kind));
         }
+        if options.contains(&"rl") {
+            self.rules.excise_numeric();
+        }
         if options.is_empty() || !arguments.is_empty() {
             let name = arguments.word("the name of a rule")?;
-            // After an error, the rule may be one that failed to load.
-            if !self.rules.excise(name.text.trim_matches('|')) && self.errors == 0 {
-                let message = format!("no rule is named {}", quoted(name.text));
-                return Err(Problem::error(name.span, message)
-                    .help("check the name, and that the rule is loaded before this line"));
+            if !self.rules.excise(name.text.trim_matches('|')) {
+                self.no_rule(name)?;
             }
         }
         arguments.end()
     }
+}
+
+/// The command that `debug time` or `output command-to-file` carries out.
+fn inner_command<'a>(name: &str, mut arguments: Arguments<'a>) -> Outcome<Option<&'a [Word<'a>]>> {
+    if name == "output" && output::subcommand(&mut arguments)? == Some("command-to-file") {
+        arguments.options("a:append")?;
+        arguments.word("the name of a file")?;
+    } else if name != "debug"
+        || arguments
+            .optional(|it| it.word("a word"))?
+            .is_none_or(|it| it.text != "time")
+    {
+        return Ok(None);
+    }
+    Ok(Some(arguments.words()).filter(|words| !words.is_empty()))
 }
 
 fn unknown_command(word: Word<'_>) -> Problem {

@@ -22,7 +22,12 @@ pub(super) fn check(command: &str, mut arguments: Arguments<'_>) -> Outcome {
     let (module, is_used) = match command {
         "smem" => ("semantic memory", is_on || starts(&["--add", "-a"])),
         "epmem" => ("episodic memory", is_on),
-        "rl" => ("reinforcement learning", is_on),
+        "rl" => {
+            let excises = words
+                .windows(2)
+                .any(|pair| pair[0] == "apoptosis" && pair[1] != "none");
+            ("reinforcement learning", is_on || excises)
+        }
         "svs" => (
             "SVS, the spatial visual system,",
             !words.is_empty() && !starts(&["--disable", "--off", "-d", "--disable-in-substates"]),

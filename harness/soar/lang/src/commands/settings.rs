@@ -135,6 +135,10 @@ pub(super) fn soar(settings: &mut Settings, mut arguments: Arguments<'_>) -> Out
         Some("max-elaborations") => settings.max_elaborations = Some(arguments.count()?),
         Some("max-goal-depth") => settings.max_goal_depth = Some(arguments.count()?),
         Some("wait-snc") => settings.wait_snc = arguments.switch()?,
+        Some("max-gp") => settings.max_gp = arguments.number("a whole number", |_| true)?,
+        Some("max-dc-time") if arguments.texts() != ["0"] => {
+            return Err(arguments.ignored("give the scenario a `worst_cycles` budget"));
+        }
         Some("tcl") if arguments.switch()? => {
             return Err(arguments.unsupported("expand the Tcl code into plain rules"));
         }

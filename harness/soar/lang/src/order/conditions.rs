@@ -80,6 +80,8 @@ impl Orderer<'_> {
             .flat_map(Pattern::fields)
             .flat_map(binders)
             .collect();
+        // In `(state <s> -^a) (<s> ^b)` the test sits in the negation, but is meant for both.
+        let all_states = states(conditions.iter().flat_map(Condition::patterns));
         // Outside negations, Soar drops `state` from an identifier that a condition leads to.
         let own_states = states(positives().filter(|_| outer.0 > 0));
         let awaited: Vec<_> = conditions.iter().map(|c| awaited(c, &own)).collect();
@@ -96,12 +98,18 @@ impl Orderer<'_> {
             let ready = pending.iter().copied();
             let ready = ready.filter(|&i| self.is_ready(&conditions[i], &awaited[i]));
             let next = cheapest(ready.collect())
-                .or_else(|| cheapest(self.roots(conditions, &pending)))
-                .unwrap_or_else(|| self.unconnected(conditions, &pending));
+                .or_else(|| cheapest(self.roots(conditions, &pending, &all_states)))
+                .unwrap_or(pending[0]);
             pending.retain(|&index| index != next);
             ordered.push(match &conditions[next] {
                 Condition::Positive(pattern) => {
-                    Condition::Positive(self.place(pattern, &own_states, &mut deferred))
+                    let is_root = !binders(&pattern.id).any(|id| self.bindings.has(id));
+                    let states = if is_root { &all_states } else { &own_states };
+                    let placed = self.place(pattern, states, &mut deferred);
+                    if is_root && !placed.id.contains(&Test::State) {
+                        self.note_unconnected(pattern);
+                    }
+                    Condition::Positive(placed)
                 }
                 Condition::Negative(pattern) => {
                     match self.scope(&[Condition::Positive(pattern.clone())]).pop() {
@@ -133,11 +141,14 @@ impl Orderer<'_> {
         }
     }
 
-    /// The pending patterns that are best to start from when none is ready: those on the states
-    /// that lead to the most, since no other state leads to them.
-    fn roots(&self, conditions: &[Condition], pending: &[usize]) -> Vec<usize> {
-        // In `(state <s> -^a) (<s> ^b)` the test sits in the negation, but is meant for both.
-        let states = states(conditions.iter().flat_map(Condition::patterns));
+    /// The pending patterns that are best to start from when none is ready: those that lead to
+    /// the most states, since nothing else leads to them. Otherwise a state is the cheaper start.
+    fn roots(
+        &self,
+        conditions: &[Condition],
+        pending: &[usize],
+        states: &HashSet<Variable>,
+    ) -> Vec<usize> {
         let patterns = || {
             pending
                 .iter()
@@ -154,45 +165,32 @@ impl Orderer<'_> {
                 .or_default()
                 .extend(pattern.fields().into_iter().flat_map(binders));
         }
-        let mut reaches = HashMap::new();
-        let candidates: Vec<_> = patterns()
-            .filter_map(|(index, pattern)| {
-                let state = binders(&pattern.id).find(|id| states.contains(id))?;
-                Some((
-                    index,
-                    *reaches
-                        .entry(state)
-                        .or_insert_with(|| reach(state, &links, &states)),
-                ))
-            })
-            .collect();
-        let most = candidates.iter().map(|(_, reach)| *reach).max();
+        let values: HashSet<_> = patterns().flat_map(|(_, p)| binders(&p.value)).collect();
+        let mut merits = HashMap::new();
+        let mut merit = |pattern: &Pattern| {
+            let id = binders(&pattern.id).min_by_key(|id| !states.contains(id))?;
+            Some(*merits.entry(id).or_insert_with(|| {
+                let (is_state, is_head) = (states.contains(&id), !values.contains(&id));
+                let reach = (is_state || is_head).then(|| reach(id, &links, states));
+                (reach, !is_state)
+            }))
+        };
+        let candidates: Vec<_> = patterns().map(|(i, p)| (i, merit(p))).collect();
+        let most = candidates.iter().map(|(_, merit)| *merit).max();
         candidates
             .into_iter()
-            .filter(|(_, reach)| Some(*reach) == most)
+            .filter(|(_, merit)| Some(*merit) == most)
             .map(|(i, _)| i)
             .collect()
     }
 
-    /// Reports the pattern that heads what is left, so that ordering can go on from it.
-    fn unconnected(&mut self, conditions: &[Condition], pending: &[usize]) -> usize {
-        let patterns = || {
-            pending
-                .iter()
-                .filter_map(|&i| Some((i, conditions[i].positive()?)))
-        };
-        let values: HashSet<_> = patterns().flat_map(|(_, p)| binders(&p.value)).collect();
-        let head = patterns().min_by_key(|(_, p)| binders(&p.id).any(|id| values.contains(&id)));
-        let Some((index, pattern)) = head else {
-            return pending[0];
-        };
+    fn note_unconnected(&mut self, pattern: &Pattern) {
         self.faults
             .extend(binders(&pattern.id).take(1).map(|variable| Fault {
                 variable,
                 span: pattern.span,
                 kind: FaultKind::UnconnectedCondition,
             }));
-        index
     }
 
     /// The pattern with the tests that can be made at this point.
@@ -203,8 +201,7 @@ impl Orderer<'_> {
         deferred: &mut Deferred,
     ) -> Pattern {
         let ids: Vec<_> = binders(&pattern.id).collect();
-        let is_root = !ids.iter().any(|&id| self.bindings.has(id));
-        let tests_state = (is_root || ids.iter().any(|id| states.contains(id)))
+        let tests_state = ids.iter().any(|id| states.contains(id))
             && !ids.iter().any(|id| self.bindings.states.contains(id));
         let [mut id, attribute, value] = pattern
             .fields()

@@ -29,29 +29,33 @@ enum FaultKind {
     UnboundArgument,
 }
 
-/// The two sides of the rule, in order. Whether there are errors does not depend on `profile`.
+/// The two sides of the rule, in order, unless it has errors. Those and its warnings are added to
+/// `problems`, and do not depend on `profile`.
 pub(crate) fn order(
     draft: &Draft,
     profile: &Profile,
-) -> Result<(Vec<Condition>, Vec<Action>), Vec<Problem>> {
+    problems: &mut Vec<Problem>,
+) -> Option<(Vec<Condition>, Vec<Action>)> {
     let rule = &draft.rule;
     if rule.conditions.iter().all(|c| c.positive().is_none()) {
-        return Err(vec![
+        problems.push(
             Problem::error(rule.span, "this rule has no positive condition")
                 .help("test the state for `^type state`, or `^superstate nil` for the top state"),
-        ]);
+        );
+        return None;
     }
     let mut faults = Vec::new();
     let conditions = conditions::order(rule, profile, &mut faults);
     let actions = actions::order(rule, &mut faults);
-    if faults.is_empty() {
-        return Ok((conditions, actions));
-    }
+    let is_sound = faults
+        .iter()
+        .all(|it| it.kind == FaultKind::UnconnectedCondition);
     faults.sort_by_key(|fault| fault.span.end);
     let mut reported = std::collections::HashSet::new();
     faults.retain(|fault| reported.insert((fault.variable, fault.kind)));
     faults.truncate(crate::limits::DIAGNOSTICS);
-    Err(faults.iter().map(|fault| explain(fault, draft)).collect())
+    problems.extend(faults.iter().map(|fault| explain(fault, draft)));
+    is_sound.then_some((conditions, actions))
 }
 
 fn explain(fault: &Fault, draft: &Draft) -> Problem {
@@ -67,11 +71,14 @@ fn explain(fault: &Fault, draft: &Draft) -> Problem {
         None => (fault.span, "this identifier".to_owned()),
     };
     let (complaint, help) = match fault.kind {
-        FaultKind::UnconnectedCondition => (
-            "is not connected to a state",
-            "make it a value in a positive condition that leads from a state, \
-             or write `state` before it",
-        ),
+        FaultKind::UnconnectedCondition => {
+            let rule = quoted(&draft.rule.name);
+            let message = format!("{name} in {rule} is not connected to a state");
+            return Problem::warning(span, message).help(
+                "it is tried against every identifier, which is slow; \
+                 make it a value in a condition that leads from a state",
+            );
+        }
         FaultKind::UnboundReferent | FaultKind::UnboundArgument => (
             "is not bound",
             "bind it in a positive condition; a variable that only a negation tests is local to it",

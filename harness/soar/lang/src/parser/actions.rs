@@ -1,9 +1,8 @@
 //! The right-hand side. Each action comes out as one preference or one call.
 
-use std::ops::RangeInclusive;
-
-use super::{Parsed, Parser, too_large};
+use super::{Parsed, Parser, semantic_memory, too_large};
 use crate::diagnostic::{Problem, quoted};
+use crate::function::Place;
 use crate::lexer::Token;
 use crate::{Action, Call, Constant, Function, Preference, Span, Term, Value, Variable, limits};
 
@@ -20,22 +19,6 @@ const PREFERENCES: [(Preference, Option<Preference>); 8] = [
     (Preference::Worst, Some(Preference::Worse)),
     (Preference::Indifferent, Some(Preference::Indifferent)),
 ];
-
-fn arity(function: Function) -> RangeInclusive<usize> {
-    use Function::*;
-    match function {
-        Crlf | Halt | Interrupt => 0..=0,
-        Abs | Int | Float | ForceLearn | DontLearn => 1..=1,
-        Div | Mod => 2..=2,
-        Subtract | Divide | Min | Max => 1..=usize::MAX,
-        Add | Multiply | Write | Concat | MakeConstantSymbol => 0..=usize::MAX,
-    }
-}
-
-fn returns_value(function: Function) -> bool {
-    use Function::*;
-    !matches!(function, Write | Halt | Interrupt | ForceLearn | DontLearn)
-}
 
 impl Parser<'_, '_> {
     /// Everything up to the end of the rule.
@@ -151,32 +134,30 @@ impl Parser<'_, '_> {
     /// The rest of a call whose `(` was at `start`.
     fn call(&mut self, start: Span, as_value: bool) -> Parsed<Call> {
         let name = match self.peek() {
+            Token::Sign("@") => return Err(semantic_memory(self.span())),
+            Token::Word("state") => {
+                return Err(self.expected("a variable", "leave `state` out of an action"));
+            }
             Token::Word(name) | Token::Sign(name @ ("+" | "-")) => (*name).to_owned(),
             Token::Constant(Constant::Symbol(name)) => name.clone(),
             _ => return Err(self.expected("a function's name", ACTION_HELP)),
         };
-        let function = match name.as_str() {
-            // Outside its own unit tests, Soar reads these two as `halt`.
-            "succeeded" | "failed" => Some(Function::Halt),
-            name => Function::ALL.into_iter().find(|f| f.name() == name),
-        };
-        if function.is_none() {
-            self.problems.push(unknown_function(&name, self.span()));
-        }
-        self.advance();
         let mut arguments = Vec::new();
+        let function = Function::named(&name).unwrap_or_else(|| {
+            self.problems.push(unknown_function(&name, self.span()));
+            arguments.push(Value::Term(Term::Constant(Constant::Symbol(name))));
+            Function::Exec
+        });
+        self.advance();
         while !self.eat(")") {
             arguments.push(self.value()?);
         }
         let call = Call {
-            // With an error noted the rule is dropped, so any function will do to read on.
-            function: function.unwrap_or(Function::Concat),
+            function,
             arguments,
             span: self.since(start),
         };
-        if function.is_some() {
-            self.problems.extend(misuse(&call, as_value));
-        }
+        self.problems.extend(misuse(&call, as_value));
         Ok(call)
     }
 }
@@ -198,22 +179,18 @@ fn weight(value: &Value) -> usize {
 }
 
 fn unknown_function(name: &str, span: Span) -> Problem {
-    let help = match name {
-        "state" => "leave `state` out of an action".to_owned(),
-        _ => format!(
-            "the functions are {}",
-            Function::ALL.map(Function::name).join(" ")
-        ),
-    };
-    Problem::error(
-        span,
-        format!("the function {} is not supported", quoted(name)),
-    )
-    .help(help)
+    let message = format!("{} is not one of Soar's functions", quoted(name));
+    Problem::warning(span, message)
+        .help("it is read as a call of `exec`, and faults unless the program provides it")
 }
 
 fn misuse(call: &Call, as_value: bool) -> Option<Problem> {
-    let (name, arity) = (call.function.name(), arity(call.function));
+    let (name, arity) = (call.function.name(), call.function.arity());
+    let wrong_place = if as_value {
+        Place::Action
+    } else {
+        Place::Value
+    };
     let (message, help) = if !arity.contains(&call.arguments.len()) {
         let least = *arity.start();
         let bound = if *arity.end() > least {
@@ -225,7 +202,7 @@ fn misuse(call: &Call, as_value: bool) -> Option<Problem> {
         let given = call.arguments.len();
         let message = format!("`{name}` takes {bound}{least} argument{plural}, not {given}");
         (message, "check the arguments and their parentheses")
-    } else if as_value == returns_value(call.function) {
+    } else if call.function.place() != wrong_place {
         return None;
     } else if as_value {
         let message = format!("`{name}` returns no value");

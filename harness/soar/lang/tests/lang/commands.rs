@@ -22,6 +22,10 @@ use crate::{messages, names, program, refusal};
 #[case(&["max-elaborations 5", "soar max-elaborations 5", "soar max-elab {5}"], |s: &mut Settings| s.max_elaborations = Some(5))]
 #[case(&["max-goal-depth 9", "soar max-goal-depth \"9\""], |s: &mut Settings| s.max_goal_depth = Some(9))]
 #[case(&["waitsnc --on", "waitsnc -e", "soar wait-snc on"], |s: &mut Settings| s.wait_snc = true)]
+#[case(&["alias w8 soar wait-snc; w8 on", "a p waitsnc; alias p soar wait-snc on; p", "time waitsnc -e", "ctf -a log waitsnc -e"], |s: &mut Settings| s.wait_snc = true)]
+#[case(&["output agent-writes off", "out agent-w off"], |s: &mut Settings| s.writes = false)]
+#[case(&["output agent-logs 7 off"], |s: &mut Settings| s.silent_logs = [7].into())]
+#[case(&["trace 2", "watch --level 2", "w -d -p", "trace 5; trace --productions remove"], |s: &mut Settings| s.trace_levels = [1, 2].into())]
 fn settings_are_set(#[case] spellings: &[&str], #[case] change: fn(&mut Settings)) {
     let mut expected = Settings::default();
     change(&mut expected);
@@ -31,7 +35,9 @@ fn settings_are_set(#[case] spellings: &[&str], #[case] change: fn(&mut Settings
 }
 
 #[rstest]
-#[case("watch 0; w 1; trace --chunks; warnings -d; timers --off; echo {a b} \"c\"")]
+#[case(
+    "watch 0; w --wmes; trace --learning 2; cs; pc; st; warnings -d; timers --off; echo {a b} \"c\""
+)]
 #[case("output enabled off; soar timers off; soar stop-phase input; init-soar; stats")]
 #[case("chunk; chunk max-chunks 900; chunk naming-style numbered; learn; soar max-goal-depth")]
 #[case("package require TinySoar;\nset link [expr {1 + 2}]")]
@@ -54,10 +60,22 @@ fn commands_without_effect_are_accepted(#[case] text: &str) {
     "wma --set forgetting on",
     "forgetting by working-memory activation is not supported"
 )]
+#[case("rl --set apoptosis chunks", "reinforcement learning is not supported")]
 #[case(
-    "gp {r (state <s> ^a [1 2]) -->}",
-    "this `gp` command is not supported"
+    "gp {r (state <s> ^a [1 2) -->}",
+    "a list of values in this `gp` is empty or not closed"
 )]
+#[case(
+    "gp-max 3; gp {r (state <s> ^a [1 2] ^b [3 4]) -->}",
+    "this `gp` makes more than 3 rules"
+)]
+#[case("run 2; sp {r (state <s> ^a 1) -->}", "this rule comes after a `run`")]
+#[case(
+    "alias again time again; again",
+    "this `again` command is not supported"
+)]
+#[case("alias l chunk always; unalias l; l", "unknown command `l`")]
+#[case("select O1", "this `select` command is not supported")]
 #[case("soar tcl on", "this `soar` command is not supported")]
 #[case("source other.soar", "this `source` command is not supported")]
 #[case("proc f {} {}", "unknown command `proc`")]
@@ -85,6 +103,14 @@ const RULES: &str = "
 #[case("excise -cd", "user")]
 #[case("excise --task", "default")]
 #[case("excise -u", "default chunk")]
+#[case(
+    "sp {rl (state <s> ^operator <o> +) --> (<s> ^operator <o> = 0.5)}; excise --rl",
+    "user default chunk"
+)]
+#[case(
+    "excise -a; gp {r (state <s> ^a [1 2] ^b [x |y z|]) -->}",
+    "r*1 r*2 r*3 r*4"
+)]
 #[case::replaced("sp {user (state <s> ^a 4) -->}", "default chunk user")]
 #[case::replaced_by_itself("sp {user (state <s> ^a 1) -->}", "default chunk user")]
 #[case::replaced_by_a_duplicate("sp {user (state <s> ^a 2) -->}", "default chunk")]

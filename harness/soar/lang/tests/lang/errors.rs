@@ -12,22 +12,6 @@ fn underlined(shown: &str) -> &str {
 }
 
 #[rstest]
-#[case(
-    "(state <s> ^a 1) (<x> ^b <y>) (<y> ^c 1) -->",
-    "<x>",
-    "`<x>` is not connected to a state"
-)]
-#[case("(<s> ^a 1) -->", "<s>", "`<s>` is not connected to a state")]
-#[case(
-    "(state <s> ^a 1) -(<x> ^b 1) -->",
-    "<x>",
-    "`<x>` is not connected to a state"
-)]
-#[case(
-    "(state <s> ^a 1 -^b <x>) (<x> ^c 1) -->",
-    "<x>",
-    "`<x>` is not connected to a state"
-)]
 #[case("(state <s> ^a > <x>) -->", "<x>", "`<x>` is not bound")]
 #[case("(state <s> ^a 1 -^b <x> -^c > <x>) -->", "<x>", "`<x>` is not bound")]
 #[case(
@@ -104,11 +88,6 @@ fn underlined(shown: &str) -> &str {
     "only `^operator` takes a binary preference"
 )]
 #[case(
-    "(state <s> ^a 1) --> (cmd print)",
-    "cmd",
-    "the function `cmd` is not supported"
-)]
-#[case(
     "(state <s> ^a 1) --> (<s> ^b (div 1))",
     "(div 1)",
     "`div` takes 2 arguments, not 1"
@@ -134,6 +113,34 @@ fn the_fault_is_underlined(#[case] body: &str, #[case] place: &str, #[case] mess
     let errors = refusal(&format!("sp {{r {body}}}"));
     assert_eq!(messages(&errors), [message]);
     assert_eq!(underlined(&errors.to_string()), place);
+}
+
+#[rstest]
+#[case(
+    "(state <s> ^a 1) (<x> ^b <y>) (<y> ^c 1) -->",
+    "<x>",
+    "`<x>` in `r` is not connected to a state"
+)]
+#[case("(<s> ^a 1) -->", "<s>", "`<s>` in `r` is not connected to a state")]
+#[case(
+    "(state <s> ^a 1) -(<x> ^b 1) -->",
+    "<x>",
+    "`<x>` in `r` is not connected to a state"
+)]
+#[case(
+    "(state <s> ^a 1 -^b <x>) (<x> ^c 1) -->",
+    "<x>",
+    "`<x>` in `r` is not connected to a state"
+)]
+#[case(
+    "(state <s> ^a 1) --> (wirte x)",
+    "wirte",
+    "`wirte` is not one of Soar's functions"
+)]
+fn a_likely_slip_is_warned_of(#[case] body: &str, #[case] place: &str, #[case] message: &str) {
+    let warnings = program(&format!("sp {{r {body}}}")).warnings;
+    assert_eq!(messages(&warnings), [message]);
+    assert_eq!(underlined(&warnings.to_string()), place);
 }
 
 #[test]
