@@ -67,6 +67,7 @@ fn fill(
     }
 
     let native = Run::new(&Native, scenario)?;
+    entry.warnings.extend_from_slice(&native.outcome.warnings);
     entry.journeys.extend(
         native
             .outcome

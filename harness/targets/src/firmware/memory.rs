@@ -8,6 +8,16 @@ use soarlet_model::{Error, Scenario};
 use super::Firmware;
 
 impl Firmware {
+    /// A warning for each rule at which this firmware faults if it fires. An agent that does not
+    /// fit has none.
+    pub fn host_only(&self, scenario: &Scenario) -> Vec<String> {
+        let agent = scenario.agent(Configuration::Brick {
+            floor: self.floor(),
+        });
+        let warnings = agent.iter().flat_map(|agent| agent.host_only());
+        warnings.map(|warning| warning.to_string()).collect()
+    }
+
     /// A table of the board's memory, with the agent of `scenario` loaded if there is one.
     pub fn memory(&self, scenario: Option<&Scenario>) -> Result<String, Error> {
         let of_kind = |kind| {

@@ -49,7 +49,9 @@ fn check(
     if target == TargetName::Native || !scenario.is_for(target) {
         return Ok(());
     }
-    match firmwares.get(target)?.memory(Some(&scenario)) {
+    let firmware = firmwares.get(target)?;
+    firmware.host_only(&scenario).iter().for_each(tell);
+    match firmware.memory(Some(&scenario)) {
         Err(reasons) if !must_fit => print(format_args!("but not on {target}:\n{reasons}\n")),
         memory => print(memory?),
     }

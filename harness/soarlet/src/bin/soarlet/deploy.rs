@@ -38,6 +38,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
     }
 
     let firmware = Firmware::built_in(TargetName::Serial)?;
+    firmware.host_only(&scenario).iter().for_each(tell);
     let deployment = Deployment::new(&scenario, &firmware, args.power.ports())?;
     deployment.send(open(&args.port)?, args.line.download())?;
     let (agent, free) = (args.agent.display(), deployment.free_bytes());

@@ -142,6 +142,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
             drive.record(output)?;
         }
     }
+    outcome.warnings.iter().for_each(tell);
     let last = outcome.decisions;
     match outcome.ending {
         Ending::Interrupt => tell(format_args!("interrupted at decision {last}")),
