@@ -1,7 +1,7 @@
 //! What each instruction does, and the bus cycles it takes to do it.
 //!
-//! The chip fetches one word ahead. So an instruction that leaves the straight line pays for one
-//! word where it stands and for one where it lands, which matters when those memories differ.
+//! The chip fetches one word ahead. So an instruction that leaves the straight line reads the word
+//! after it, which it never runs, and the one where it lands. That matters where memories meet.
 
 use crate::alu::{BYTE, WORD};
 use crate::decode::{
@@ -222,10 +222,12 @@ impl Cpu {
         self.ccr.subtract::<WORD>(destination, source, false)
     }
 
+    /// Takes the word that was fetched ahead, and fetches the next.
     #[inline(always)]
     fn fetch(&mut self, bus: &mut impl Bus) -> u16 {
-        let word = bus.read_word(even(self.pc));
+        let word = bus.peek_word(even(self.pc));
         self.pc = self.pc.wrapping_add(2);
+        bus.prefetch(even(self.pc));
         word
     }
 

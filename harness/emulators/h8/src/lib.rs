@@ -22,15 +22,15 @@ use std::fmt;
 pub trait Bus {
     /// Reads a byte, and charges for it.
     fn read_byte(&mut self, address: u16) -> u8;
-    /// Reads a big-endian word of code or data, and charges for it.
+    /// Reads a big-endian word of data, and charges for it.
     fn read_word(&mut self, address: u16) -> u16;
     /// Writes a byte, and charges for it.
     fn write_byte(&mut self, address: u16, value: u8);
     /// Writes a big-endian word, and charges for it.
     fn write_word(&mut self, address: u16, value: u16);
-    /// Reads a word of code free of charge.
+    /// Reads a word of code that has been fetched ahead, and so is paid for.
     fn peek_word(&self, address: u16) -> u16;
-    /// Charges for a word of code that the CPU fetches ahead, and has no other effect.
+    /// Charges for a word of code that the CPU fetches ahead, whether or not it will run it.
     fn prefetch(&mut self, address: u16);
     /// Charges for states in which the CPU leaves the bus alone.
     fn internal(&mut self, states: u8);

@@ -251,7 +251,7 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn prefetch(&mut self, address: u16) {
-        self.internal(self.board.page(address).word_states);
+        self.read_word(address);
     }
 
     #[inline(always)]

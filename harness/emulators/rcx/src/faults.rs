@@ -1,6 +1,8 @@
-//! What can go wrong with a byte between tower and brick.
+//! What can go wrong with a byte between host and brick.
 
 use crate::line::Frame;
+use crate::time::{NEVER, STATES_PER_SECOND};
+use std::time::Duration;
 
 /// Seeded faults on the line, in both directions. The default is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,24 @@ pub struct Faults {
     /// A serial tower's echo suffers too, as if the fault lay in the cable. Otherwise the echo is
     /// true, and tells the host nothing of what the brick heard.
     pub echo: bool,
+    /// The room's light gives the tower this many stray bytes a second, on average. They garble
+    /// what they overlap, and go on when the link is dead. One in four reaches the brick too.
+    pub strays: u32,
+    /// The tower echoes at any speed, but hears the brick only at 2400 baud.
+    pub slow_ear: bool,
+    /// What lies between the host and the tower.
+    pub adapter: Adapter,
+}
+
+/// The habits of a serial adapter, and of the machine that it is plugged into. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Adapter {
+    /// What the tower hears reaches the host this much later.
+    pub delay: Duration,
+    /// It is handed over in batches, this far apart.
+    pub batch: Duration,
+    /// After each so many bytes of one write, sending pauses for so long.
+    pub pause: Option<(usize, Duration)>,
 }
 
 impl Default for Faults {
@@ -39,6 +59,9 @@ impl Faults {
             repeat: true,
             die_after: None,
             echo: false,
+            strays: 0,
+            slow_ear: false,
+            adapter: Adapter::default(),
         }
     }
 
@@ -53,7 +76,7 @@ impl Faults {
 
 /// Deals out [`Faults`].
 pub struct Injector {
-    faults: Faults,
+    pub faults: Faults,
     random: fastrand::Rng,
     carried: u64,
     pub injected: u64,
@@ -97,6 +120,39 @@ impl Injector {
         fates.extend(faults.repeat.then(|| vec![byte, byte]));
         self.injected += u64::from(!fates.is_empty());
         self.random.choice(fates).unwrap_or(vec![byte])
+    }
+}
+
+/// The flashes of light in a room, which come at random.
+pub struct Room {
+    per_second: u32,
+    random: fastrand::Rng,
+    pub next_flash: u64,
+}
+
+impl Room {
+    pub fn new(faults: &Faults, now: u64) -> Self {
+        let mut room = Self {
+            per_second: faults.strays,
+            random: fastrand::Rng::with_seed(!faults.seed),
+            next_flash: NEVER,
+        };
+        if room.per_second > 0 {
+            room.flash(now);
+        }
+        room
+    }
+
+    /// The byte that the flash at `now` looks like, and whether the brick sees it too. Half are
+    /// one short pulse, which reads as a few zeros and then ones.
+    pub fn flash(&mut self, now: u64) -> (u8, bool) {
+        let seconds = -(1.0 - self.random.f64()).ln() / f64::from(self.per_second);
+        self.next_flash = now + 1 + (seconds * STATES_PER_SECOND as f64) as u64;
+        let byte = match self.random.bool() {
+            true => 0xff << self.random.u8(..4),
+            false => self.random.u8(..),
+        };
+        (byte, self.random.u8(..4) == 0)
     }
 }
 

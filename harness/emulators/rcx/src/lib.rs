@@ -43,7 +43,7 @@ mod time;
 mod tower;
 
 pub use brick::{Brick, ImageError};
-pub use faults::Faults;
+pub use faults::{Adapter, Faults};
 pub use line::Format;
 pub use observer::{Flow, Observer, Step};
 pub use panel::{Key, Motor, Sensor};

@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
-/// The most emulated time in one turn. A host that cannot keep up loses the rest.
+/// The most emulated time in one turn. A machine that cannot keep up loses the rest.
 const LONGEST_TURN: Duration = Duration::from_millis(250);
 /// A client that writes further ahead than this is made to wait.
 const LONGEST_BACKLOG: Duration = Duration::from_secs(5);
 /// The least wall-clock time between reports, since pulse-width modulation changes the motors
 /// each millisecond.
 const REPORT_INTERVAL: Duration = Duration::from_millis(20);
+/// Falling behind is reported once this much wall-clock time has been lost, and at most this often.
+const NOTABLE_LAG: Duration = Duration::from_millis(100);
+const LAG_INTERVAL: Duration = Duration::from_secs(10);
 /// How long a key is held, in emulated time.
 const KEY_PRESS: Duration = Duration::from_millis(100);
 
@@ -58,6 +61,14 @@ pub struct Server {
     last_report: Instant,
     screen: Screen,
     motors: [Motor; 3],
+    lag: Lag,
+}
+
+/// How far the brick's clock has fallen behind the wall's.
+#[derive(Default)]
+struct Lag {
+    lost: Duration,
+    told: Option<Instant>,
 }
 
 impl Server {
@@ -77,6 +88,7 @@ impl Server {
             last_report: Instant::now(),
             screen: Screen::default(),
             motors: [Motor::Off; 3],
+            lag: Lag::default(),
         })
     }
 
@@ -92,6 +104,17 @@ impl Server {
             self.tower.wait(KEY_PRESS)?;
         }
         Ok(())
+    }
+
+    /// The wall-clock time by which the brick has fallen behind its speed since this last gave any.
+    /// It gives none for ten seconds after that.
+    pub fn take_lag(&mut self) -> Option<Duration> {
+        let Lag { lost, told } = &mut self.lag;
+        let is_due = *lost >= NOTABLE_LAG && told.is_none_or(|it| it.elapsed() >= LAG_INTERVAL);
+        is_due.then(|| {
+            *told = Some(Instant::now());
+            std::mem::take(lost)
+        })
     }
 
     /// Serves for a few milliseconds.
@@ -111,6 +134,7 @@ impl Server {
 
         let now = Instant::now();
         let owed = (now - self.last_turn).mul_f64(self.speed);
+        self.lag.lost += owed.saturating_sub(LONGEST_TURN).div_f64(self.speed);
         self.last_turn = now;
         self.tower.wait(owed.min(LONGEST_TURN))?;
         self.tower.set_format(format);

@@ -26,7 +26,10 @@ pub enum Cause {
     #[error("hang")]
     Hang,
     /// Control reached a place in the ROM for which the stand-in has no routine.
-    #[error("jump to a ROM routine that is not emulated")]
+    #[error(
+        "jump to a ROM routine that the stand-in ROM lacks. leJOS, TinyVM, QuiteC and Asterix need \
+         a whole ROM: give `soarlet brick --rom` your own dump, or a build of BrickBot/FOSS-RCX-ROM"
+    )]
     UnknownRomRoutine,
     /// A download went past ee5d, into the loader's own variables.
     #[error("the download overwrote the ROM loader's variables")]

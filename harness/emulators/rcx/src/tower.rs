@@ -1,8 +1,8 @@
 //! An infrared tower in front of a brick, as the host's port sees it.
 
-use crate::faults::{Glare, Injector, Path};
+use crate::faults::{Glare, Injector, Path, Room};
 use crate::line::{Frame, Receiver};
-use crate::time::{MILLISECOND, after, duration_of, states_in};
+use crate::time::{MILLISECOND, NEVER, after, duration_of, states_in};
 use crate::{Brick, Faults, Format, Stop};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -26,12 +26,15 @@ pub struct Tower {
     usb: bool,
     format: Format,
     receiver: Receiver,
+    /// Bytes that the adapter still holds, each with the time at which it lets go.
+    in_adapter: VecDeque<(u64, u8)>,
     inbox: VecDeque<u8>,
     last_heard: Option<u64>,
     /// The latest unbroken stretch of the host's bytes.
     sending: Range<u64>,
     awake_until: u64,
     injector: Injector,
+    room: Room,
     to_brick: (Path, Glare),
     from_brick: (Path, Glare),
     echo: Path,
@@ -58,11 +61,13 @@ impl Tower {
             usb,
             format: Format::SLOW,
             receiver: Receiver::default(),
+            in_adapter: VecDeque::new(),
             inbox: VecDeque::new(),
             last_heard: None,
             sending: 0..0,
             awake_until: 0,
             injector: Injector::new(Faults::default()),
+            room: Room::new(&Faults::default(), 0),
             to_brick: way(),
             from_brick: way(),
             echo: Path::default(),
@@ -94,6 +99,7 @@ impl Tower {
     /// Replaces the line's faults, and starts their counts again.
     pub fn set_faults(&mut self, faults: Faults) {
         self.injector = Injector::new(faults);
+        self.room = Room::new(&faults, self.brick.states());
     }
 
     /// How many bytes the present [`Faults`] have dropped, corrupted or repeated.
@@ -135,8 +141,12 @@ impl Tower {
 
     /// Puts bytes on the line behind any that are still going out. No time passes.
     pub(crate) fn enqueue(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            let start = self.sending.end.max(self.brick.states());
+        for (count, &byte) in bytes.iter().enumerate() {
+            let pause = match self.injector.faults.adapter.pause {
+                Some((every, pause)) if count > 0 && count.is_multiple_of(every) => pause,
+                _ => Duration::ZERO,
+            };
+            let start = after(self.sending.end.max(self.brick.states()), states_in(pause));
             let format = self.format;
             let frame = Frame {
                 byte,
@@ -192,27 +202,63 @@ impl Tower {
 
     /// Runs until the next thing that the tower notices.
     fn advance(&mut self, deadline: u64) -> Result<(), Stop> {
-        let due = self.receiver.due(self.format).min(deadline);
-        let due = self.held_until().map_or(due, |quiet| quiet.min(due));
+        let events = [
+            self.receiver.due(self.format),
+            self.held_until().unwrap_or(NEVER),
+            self.in_adapter.front().map_or(NEVER, |&(due, _)| due),
+            self.room.next_flash,
+        ];
+        let due = events.into_iter().fold(deadline, u64::min);
         if let Some(frame) = self.brick.run_until_frame(due)? {
             let (path, glare) = &mut self.from_brick;
             let carried = self.injector.carry(frame.byte);
-            if !glare.blinds(&frame) && (self.usb || frame.start < self.awake_until) {
+            let too_fast = self.injector.faults.slow_ear && self.format != Format::SLOW;
+            if !glare.blinds(&frame) && !too_fast && (self.usb || frame.start < self.awake_until) {
                 path.deliver(frame, carried, |frame| self.receiver.shine(frame));
             }
         }
-        // A port that is not asked to check parity and framing passes bad bytes on.
-        while let Some(received) = self.receiver.receive(self.format, self.brick.states()) {
+        let now = self.brick.states();
+        if now >= self.room.next_flash {
+            self.flash(now);
+        }
+        self.receive(now);
+        while let Some((_, byte)) = self.in_adapter.pop_front_if(|(due, _)| *due <= now) {
+            if self.inbox.len() < if self.usb { USB_BUFFER } else { SERIAL_BUFFER } {
+                self.inbox.push_back(byte);
+            }
+        }
+        Ok(())
+    }
+
+    fn flash(&mut self, start: u64) {
+        let ((byte, reaches_brick), format) = (self.room.flash(start), self.format);
+        let frame = Frame {
+            byte,
+            format,
+            start,
+        };
+        if self.is_awake() {
+            self.receiver.shine(frame);
+        }
+        if reaches_brick {
+            self.brick.hear(frame);
+        }
+    }
+
+    /// A port that is not asked to check parity and framing passes bad bytes on.
+    fn receive(&mut self, now: u64) {
+        while let Some(received) = self.receiver.receive(self.format, now) {
             if self.usb && received.start < self.sending.end && received.end > self.sending.start {
                 continue;
             }
             let previous = self.last_heard.replace(received.end);
             let leads = previous.is_none_or(|heard| received.start >= heard + USB_QUIET);
-            let room = if self.usb { USB_BUFFER } else { SERIAL_BUFFER };
-            if self.inbox.len() < room && !(self.usb && leads && received.byte == 0x55) {
-                self.inbox.push_back(received.byte);
+            if !(self.usb && leads && received.byte == 0x55) {
+                let adapter = self.injector.faults.adapter;
+                let due = after(received.end, states_in(adapter.delay));
+                let due = due.next_multiple_of(after(0, states_in(adapter.batch)).max(1));
+                self.in_adapter.push_back((due, received.byte));
             }
         }
-        Ok(())
     }
 }

@@ -11,10 +11,12 @@ use crate::symbol::{Constant, Symbols};
 pub const ENTRY: usize = 0x8000;
 /// Where the ROM's loader keeps its own variables.
 pub const LOAD_LIMIT: usize = 0xee5e;
+/// The CPU fetches the word after a routine's last, so code stops this short of a memory's end.
+const PREFETCHED: usize = 2;
 /// RAM in which every write also drives the motors, so that only code can live there.
-pub const OVERLAY: Range<usize> = 0xf000..0xfb80;
+pub const OVERLAY: Range<usize> = 0xf000..0xfb80 - PREFETCHED;
 /// The on-chip RAM above the ROM's vectors. Code takes the top of it, and the stack the rest.
-pub const ON_CHIP: Range<usize> = 0xfdc0..0xff80;
+pub const ON_CHIP: Range<usize> = 0xfdc0..0xff80 - PREFETCHED;
 /// The lowest 16 bytes are left for the board to watch.
 pub const STACK_ROOM: usize = ON_CHIP.end - ON_CHIP.start - 16;
 const MOTORS: u16 = 0xff80;

@@ -131,8 +131,7 @@ impl Brick {
         let now = self.board.now;
         let board = &mut *self.board;
         let mut bus = Clocked::new(board, now);
-        let mut pc = self.last_pc;
-        let mut previous_pc;
+        let mut pc;
         let must_pause = |bus: &Clocked, sp| bus.now >= bus.board.horizon || !stack.is_familiar(sp);
         let outcome = loop {
             let stretch = observer
@@ -142,7 +141,7 @@ impl Brick {
             (bus.reads, bus.written) = (0, 0);
             let (before, mut lowest_sp) = (bus.now, u16::MAX);
             let outcome = loop {
-                (previous_pc, pc) = (pc, cpu.pc);
+                pc = cpu.pc;
                 let outcome = cpu.step(&mut bus);
                 lowest_sp = lowest_sp.min(cpu.sp());
                 if outcome != Outcome::Next
@@ -177,9 +176,7 @@ impl Brick {
             }
         };
         self.board.now = bus.now;
-        // The address of a wild jump says more than the address that it reached.
-        let wild = self.board.fault == Some(Cause::Hole(pc));
-        self.last_pc = if wild { previous_pc } else { pc };
+        self.last_pc = pc;
         self.cpu = cpu;
         outcome
     }

@@ -43,8 +43,11 @@ pub struct Sci {
     tdr: u8,
     rdr: u8,
     flags: Flags,
-    /// When the character in the shift register will have gone.
+    /// When the character in the shift register will reach its last stop bit. That is when the
+    /// chip takes the next from TDR, or else raises TEND.
     sending_until: Option<u64>,
+    /// When that stop bit ends.
+    line_free: u64,
     pub receiver: Receiver,
     /// Characters that have gone on the air, for the tower to pick up.
     pub sent: VecDeque<Frame>,
@@ -75,8 +78,8 @@ impl Sci {
         self.sending_until.is_none()
     }
 
-    /// Moves a waiting character from TDR to the shift register, which is empty at `start`.
-    fn shift_out(&mut self, transceiver: Transceiver, start: u64) {
+    /// Moves a waiting character from TDR to the shift register, which is empty at `now`.
+    fn shift_out(&mut self, transceiver: Transceiver, now: u64) {
         self.sending_until = None;
         if self.flags.has(TDRE) {
             return;
@@ -85,14 +88,15 @@ impl Sci {
         let frame = Frame {
             byte: self.tdr,
             format: self.format(),
-            start,
+            start: now.max(self.line_free),
         };
-        self.sending_until = Some(frame.end());
+        self.line_free = frame.end();
+        self.sending_until = Some(frame.end() - frame.format.bit_states);
         if transceiver.can_send {
             // The brick hears itself.
             self.receiver.shine(frame);
             self.sent.push_back(frame);
-            self.last_sent = start;
+            self.last_sent = frame.start;
         }
     }
 

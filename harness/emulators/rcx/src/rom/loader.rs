@@ -123,6 +123,7 @@ impl Loader {
             board.set_register(SSR, !TDRE);
             return Ok(Action::Wait(now));
         }
+        // TEND comes before the receiver has finished with the same byte, so the ROM hears that one.
         self.sending &= !self.outbox.is_empty() || status & TEND == 0;
 
         let down = board.chip.ports.is_pressed(Key::OnOff);

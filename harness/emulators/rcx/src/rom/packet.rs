@@ -70,22 +70,25 @@ impl Parser {
 
     pub fn push(&mut self, byte: u8, complements: bool) -> Parsed {
         match self.unconfirmed.take() {
-            Some(first) if byte == !first => return self.accept(first),
+            Some(first) if byte == !first => return self.accept(first, complements),
             Some(_) => self.abandon(),
             None if self.skipping || self.message.is_empty() && HEADER.contains(&byte) => {}
             None if complements => self.unconfirmed = Some(byte),
-            None => return self.accept(byte),
+            None => return self.accept(byte, complements),
         }
         Parsed::Nothing
     }
 
-    fn accept(&mut self, byte: u8) -> Parsed {
+    fn accept(&mut self, byte: u8, complements: bool) -> Parsed {
         if !self.message.is_empty() && self.message.len() == self.expected() {
-            let message = std::mem::take(&mut self.message);
-            return match sum(&message) == byte {
-                true => Parsed::Request(message),
-                false => Parsed::Nothing,
-            };
+            if sum(&self.message) == byte {
+                return Parsed::Request(std::mem::take(&mut self.message));
+            }
+            // Without complements, the ROM goes on waiting for a byte that matches.
+            if complements {
+                self.message.clear();
+            }
+            return Parsed::Nothing;
         }
         self.message.push(byte);
         match self.message.len() {

@@ -2,7 +2,7 @@
 
 use crate::ms;
 use rstest::rstest;
-use soarlet_rcx::{Brick, Cause, Motor, Tower};
+use soarlet_rcx::{Brick, Cause, Format, Motor, Tower};
 
 pub const PING: [u8; 7] = [0x55, 0xff, 0x00, 0x10, 0xef, 0x10, 0xef];
 pub const PONG: [u8; 7] = [0x55, 0xff, 0x00, 0xef, 0x10, 0xef, 0x10];
@@ -86,6 +86,44 @@ fn framing(#[case] first: &[u8], #[case] gap: u64, #[case] second: &[u8], #[case
         listen(&mut tower)[4..],
         *if answered { &PONG[..] } else { &[] }
     );
+}
+
+/// A ROM that a fast-download stub has set to 4800 baud without complements.
+fn fast() -> Tower {
+    let mut tower = Tower::serial(crate::toolchain::boot(
+        "jsr @0x0688; put 0xffd9,103; put 0xffd8,0; put 0xef51,0; put 0xee5e,13; rts",
+    ));
+    tower.set_format(Format::FAST);
+    tower.wait(ms(50)).unwrap();
+    tower
+}
+
+const FAST_PING: [u8; 3] = [0xff, 0x10, 0x10];
+const FAST_PONG: [u8; 5] = [0x55, 0xff, 0x00, 0xef, 0xef];
+
+#[rstest]
+#[case::at_once(1, false)]
+#[case::after_a_silence(31, true)]
+fn a_fast_rom_takes_its_own_last_byte_for_an_opcode(#[case] pause: u64, #[case] answered: bool) {
+    let mut tower = fast();
+    tower.write(&FAST_PING).unwrap();
+    let mut bytes = 0;
+    while bytes < FAST_PING.len() + FAST_PONG.len() {
+        bytes += tower.read(&mut [0; 8], ms(100)).unwrap();
+    }
+    tower.wait(ms(pause)).unwrap();
+    tower.write(&FAST_PING).unwrap();
+    assert_eq!(listen(&mut tower).ends_with(&FAST_PONG), answered);
+}
+
+#[rstest]
+#[case::the_right_sum_later(&[0xff, 0x10, 0x11, 0x12, 0x10], true)]
+#[case::another_request(&[0xff, 0x10, 0x11, 0xff, 0x18, 0x18], false)]
+fn a_fast_rom_goes_on_waiting_after_a_bad_checksum(#[case] line: &[u8], #[case] answered: bool) {
+    let mut tower = fast();
+    tower.write(line).unwrap();
+    let reply = listen(&mut tower).split_off(line.len());
+    assert_eq!(reply, if answered { &FAST_PONG[..] } else { &[] });
 }
 
 #[test]

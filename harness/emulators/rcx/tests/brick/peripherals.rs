@@ -179,6 +179,16 @@ fn the_watchdog_can_reset_the_brick(#[case] source: &str, #[case] resets: bool) 
     assert_eq!(finish(source).is_off(), resets);
 }
 
+#[test]
+fn tend_rises_as_the_stop_bit_starts() {
+    let brick = finish(&format!(
+        "{SERIAL_ON}; put 0xff91,0; put 0xff96,2; put 0xffdb,0x5a; putw 0xff92,0
+        bclr #7,@0xdc:8; await 2,0xdc; mov.w @0xff92,r1"
+    ));
+    // The timer counts 208 times in a bit, and the start, data and parity bits are ten.
+    assert_eq!(brick.cpu().r[1] / 208, 10);
+}
+
 #[rstest]
 #[case::echo("", 1, Some(0x5a), 0xc45a)]
 #[case::overrun("", 2, Some(0x5a), 0xe45a)]
@@ -191,7 +201,10 @@ fn the_brick_hears_itself(
     #[case] ssr_rdr: u16,
 ) {
     let send = "put 0xffdb,0x5a; bclr #7,@0xdc:8; await 2,0xdc;".repeat(count);
-    let mut brick = finish(&format!("{SERIAL_ON}; {twist}; {send} mov.w @0xffdc,r1"));
+    let stop_bit = "mov.b #0,r1l; 1: mulxu r0l,r2; dec r1l; bne 1b";
+    let mut brick = finish(&format!(
+        "{SERIAL_ON}; {twist}; {send} {stop_bit}; mov.w @0xffdc,r1"
+    ));
     assert_eq!(
         (brick.run_until_sent(MS), brick.cpu().r[1]),
         (Ok(sent), ssr_rdr)

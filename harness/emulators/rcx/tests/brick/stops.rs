@@ -19,7 +19,8 @@ use soarlet_rcx::{Brick, Cause, ImageError};
     Cause::StackInVectors,
     0x8008
 )]
-#[case("bset #2,@0xba:8; nop", Cause::RamAsleep(0x8004), 0x8004)]
+#[case("bset #2,@0xba:8; nop", Cause::RamAsleep(0x8006), 0x8004)]
+#[case::fetched_after_a_return("putw 0xfb7e,0x5470; jsr @0xfb7e", Cause::Hole(0xfb80), 0xfb7e)]
 #[case("bclr #7,@0xc4:8; orc #0x80,ccr; sleep", Cause::Hang, 0x8006)]
 #[case::standby_with_no_key_enabled("nop; sleep", Cause::Hang, 0x8002)]
 fn causes(#[case] source: &str, #[case] cause: Cause, #[case] address: u16) {
@@ -39,6 +40,13 @@ fn the_message_has_address_function_and_registers() {
          (`mov.w @(0x2:16,r1),r2`) after 30 states; r0=0000 r1=4000 r2=0000 r3=0000 r4=0000 \
          r5=0000 r6=8000 sp=ff78 pc=8008 ccr=04"
     );
+}
+
+#[rstest]
+fn a_missing_rom_routine_names_the_way_out(#[values(0x1498, 0x30d0)] routine: u16) {
+    let stop = boot(&format!("jsr @{routine}")).run(MS).unwrap_err();
+    let message = stop.to_string();
+    assert!(message.contains("--rom") && message.contains("FOSS-RCX-ROM"));
 }
 
 #[test]

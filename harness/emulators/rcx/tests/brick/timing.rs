@@ -117,6 +117,12 @@ fn each_class_of_instruction(#[case] class: &str, #[case] on_chip: u64, #[case] 
     }
 }
 
+#[test]
+fn a_return_at_the_top_of_on_chip_ram_pays_for_an_external_word() {
+    let rts = [0x54, 0x70];
+    assert_eq!(states(&rts, 0xff7e), states(&rts, 0xff7c) + 4);
+}
+
 #[rstest]
 #[case::register_byte("mov.b @0xdc:8,r0l", 2 + 3)]
 #[case::register_word("mov.w @0xff92,r0", 2 * 2 + 6)]

@@ -4,7 +4,7 @@ use crate::loader::{PING, PONG, listen};
 use crate::ms;
 use crate::toolchain::{SERIAL_ON, boot};
 use rstest::rstest;
-use soarlet_rcx::{Brick, Faults, Format, Key, Tower};
+use soarlet_rcx::{Adapter, Brick, Faults, Format, Key, Tower};
 
 /// A brick that stores each good byte from 9000 on, with the next address in r1.
 fn recorder() -> Brick {
@@ -190,4 +190,56 @@ fn the_bricks_bytes_suffer_faults_too() {
         .count() as u64;
     assert!((10..30).contains(&damaged));
     assert_eq!(damaged, tower.faults_injected());
+}
+
+#[test]
+fn stray_light_comes_at_about_its_rate_while_the_tower_is_awake() {
+    let mut tower = Tower::serial(Brick::new());
+    tower.set_faults(Faults {
+        strays: 25,
+        ..Faults::die_after(0)
+    });
+    tower.write(&[0xff]).unwrap();
+    tower.wait(ms(20_000)).unwrap();
+    assert!((70..130).contains(&listen(&mut tower).len()));
+}
+
+/// How many bytes each read gives in the second after a ping, and at which millisecond.
+fn arrivals(adapter: Adapter) -> Vec<(usize, u128)> {
+    let mut tower = Tower::serial(Brick::new());
+    tower.set_faults(Faults {
+        adapter,
+        ..Faults::default()
+    });
+    tower.write(&PING).unwrap();
+    let read = || match tower.read(&mut [0; 64], ms(1000)).unwrap() {
+        0 => None,
+        count => Some((count, tower.elapsed().as_millis())),
+    };
+    std::iter::from_fn(read).collect()
+}
+
+#[test]
+fn an_adapter_delays_batches_and_pauses() {
+    let none = Adapter::default();
+    let (delay, batch, pause) = (ms(330), ms(50), Some((4, ms(60))));
+    assert_eq!(arrivals(Adapter { delay, ..none })[0], (1, 334));
+    assert_eq!(arrivals(Adapter { batch, ..none }), [(10, 50), (4, 100)]);
+    // The pause resets the ROM's receiver, so there is only the echo.
+    assert_eq!(arrivals(Adapter { pause, ..none }), [(7, 92)]);
+}
+
+#[rstest]
+#[case(Format::SLOW, 4)]
+#[case(Format::new(2401, true), 1)]
+fn a_slow_ear_hears_only_its_echo_at_another_speed(#[case] format: Format, #[case] heard: usize) {
+    let mut tower = Tower::serial(speaker(0x5a, 3));
+    tower.set_faults(Faults {
+        slow_ear: true,
+        ..Faults::default()
+    });
+    tower.set_format(format);
+    tower.write(&[0xff]).unwrap();
+    tower.brick_mut().set_key(Key::Run, true);
+    assert_eq!(listen(&mut tower).len(), heard);
 }
