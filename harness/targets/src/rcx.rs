@@ -1,9 +1,10 @@
 //! The H8/300 firmware on the emulated brick.
 
-use soarlet_link::{Link, RcxPort};
+use soarlet_link::Link;
 use soarlet_measure::Recorder;
 use soarlet_model::{Error, Scenario, TargetName};
 
+use crate::bench::RcxPort;
 use crate::culprit::Emulated;
 use crate::drive::drive_on_brick;
 use crate::firmware::Firmware;

@@ -251,7 +251,10 @@ impl Bus for Clocked<'_> {
 
     #[inline(always)]
     fn prefetch(&mut self, address: u16) {
-        self.read_word(address);
+        self.internal(self.board.page(address).word_states);
+        if !self.board.page(address).plain_read {
+            self.board.read_device_word(address, self.now);
+        }
     }
 
     #[inline(always)]

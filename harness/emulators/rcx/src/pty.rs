@@ -1,6 +1,6 @@
 //! A pseudo-terminal with a symbolic link to it, made to pass for a serial port.
 
-use crate::{Format, ServeError};
+use crate::Format;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, FdFlags};
@@ -47,24 +47,25 @@ fn family(device: &Path) -> Option<&str> {
 }
 
 impl Pty {
-    pub fn open(link: &Path) -> Result<Self, ServeError> {
+    pub fn open() -> io::Result<Self> {
         let (master, slave, device) = open_pair()?;
-        let failed = |error| ServeError::Link(link.into(), error);
-        // A server that was killed leaves its link behind.
-        if fs::read_link(link).is_ok_and(|old| family(&old) == family(&device)) {
-            fs::remove_file(link).map_err(failed)?;
-        }
-        std::os::unix::fs::symlink(&device, link).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => ServeError::Occupied(link.into()),
-            _ => failed(error),
-        })?;
         Ok(Self {
             master,
             slave,
             device,
-            link: link.into(),
+            link: PathBuf::new(),
             odd_parity_since: None,
         })
+    }
+
+    /// Makes the link, in place of one that a killed server left behind but of nothing else.
+    pub fn link_at(&mut self, link: &Path) -> io::Result<()> {
+        if fs::read_link(link).is_ok_and(|old| family(&old) == family(&self.device)) {
+            fs::remove_file(link)?;
+        }
+        std::os::unix::fs::symlink(&self.device, link)?;
+        self.link = link.into();
+        Ok(())
     }
 
     /// What the client has written, waiting up to `timeout` for it.

@@ -79,10 +79,15 @@ impl Server {
         if !SPEEDS.contains(&speed) {
             return Err(ServeError::Speed { speed });
         }
+        let mut pty = Pty::open()?;
+        pty.link_at(link).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => ServeError::Occupied(link.into()),
+            _ => ServeError::Link(link.into(), error),
+        })?;
         tower.brick_mut().stay_on();
         Ok(Self {
             tower,
-            pty: Pty::open(link)?,
+            pty,
             speed,
             last_turn: Instant::now(),
             last_report: Instant::now(),

@@ -5,27 +5,33 @@
 //! its own reply says that nothing was used, and the bytes go again under the next number.
 
 use crate::Error;
-use soarlet_monitor::frame::{BUSY, Frame, MAX_LENGTH};
-use soarlet_monitor::protocol::{REPLY, REPLY_PAYLOAD, RESET, SEQUENCE, Sink, Source};
-use soarlet_tower::{Error as TowerError, Kind, Port, listen, send};
+use crate::listener::Listener;
+use soarlet_monitor::frame::{Frame, MAX_LENGTH};
+use soarlet_monitor::protocol::{REPLY_PAYLOAD, RESET, SEQUENCE, Sink, Source};
+use soarlet_tower::{Error as LineError, Kind, Line, Patience, Port};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// A link that has given not one byte for this long is dead.
+/// A link that has shown no sign of life for this long is dead.
 pub const DEAD: Duration = Duration::from_secs(6);
 /// Firmware that is busy with one request for this long hangs.
 const HUNG: Duration = Duration::from_secs(60);
 /// A serial tower must hear from the host this often to stay awake.
 const KEEP_ALIVE: Duration = Duration::from_millis(2500);
+/// A retry is empty, so even a USB tower shows its reply within this time.
+const RETRY: Duration = Duration::from_millis(700);
 /// So many damaged replies, or lost requests, in a row are no accident.
 const MOST_FAILURES: usize = 40;
+/// With more stray bytes than this in a second, it is noise that keeps a reply from being heard.
+const MOST_STRAYS: f64 = 20.0;
 
 const MAX_PAYLOAD: usize = MAX_LENGTH - 1;
 /// How much longer a request is than what the firmware could use of the one before.
 const GROWTH: usize = 6;
 
 pub struct Channel<P> {
-    pub port: P,
+    pub line: Line<P>,
+    patience: Patience,
     unsent: VecDeque<u8>,
     unread: VecDeque<u8>,
     sequence: u8,
@@ -34,18 +40,19 @@ pub struct Channel<P> {
     lost_requests: usize,
 }
 
-/// What came of sending a request once.
-enum Heard {
-    Reply(Box<Frame>),
-    Busy,
-    Noise,
-    Nothing { echoed: bool },
-}
-
 impl<P: Port> Channel<P> {
     pub fn new(port: P) -> Self {
+        let (silence, limit) = match port.kind() {
+            // An emulator's wire cannot fail, so its firmware need not say that it is busy.
+            Kind::Wire if port.whereabouts().is_some() => (HUNG, HUNG),
+            // Busy firmware speaks every 131 ms.
+            Kind::Serial | Kind::Wire => (Duration::from_millis(300), KEEP_ALIVE),
+            // It shows nothing while a request, ten decisions and a reply follow each other closely.
+            Kind::Usb => (Duration::from_millis(1500), KEEP_ALIVE),
+        };
         Self {
-            port,
+            line: Line::new(port),
+            patience: Patience { silence, limit },
             unsent: VecDeque::new(),
             unread: VecDeque::new(),
             sequence: 0,
@@ -78,7 +85,7 @@ impl<P: Port> Channel<P> {
         self.lost_requests = if lost { self.lost_requests + 1 } else { 0 };
         self.window = match () {
             () if lost && sent == 0 => return Err(Error::Protocol("it has no answer to give")),
-            () if self.lost_requests > MOST_FAILURES => return Err(TowerError::Noisy.into()),
+            () if self.lost_requests > MOST_FAILURES => return Err(self.line.too_poor().into()),
             () if lost => sent * 3 / 4 + GROWTH,
             () if used < sent => used + GROWTH,
             () => self.window + GROWTH,
@@ -95,27 +102,29 @@ impl<P: Port> Channel<P> {
         length: usize,
         dead: Duration,
     ) -> Result<(usize, usize), Error> {
-        let started = self.port.now();
-        let (mut alive, mut damaged, mut payload) = (started, 0, length);
+        let started = self.line.port().now();
+        let (mut listener, mut payload) = (Listener::new(header, length), length);
+        let (mut patience, mut retries, mut bytes) = (self.patience, 0, 0);
         let reply = loop {
-            let heard = self.attempt(header, std::mem::take(&mut payload))?;
-            let now = self.port.now();
-            match heard {
-                Heard::Reply(reply) => break reply,
-                Heard::Busy if now - started > HUNG => return Err(self.hung()),
-                Heard::Busy => alive = now,
-                Heard::Noise if damaged == MOST_FAILURES || now - started > HUNG => {
-                    return Err(TowerError::Noisy.into());
-                }
-                Heard::Noise => (alive, damaged) = (now, damaged + 1),
-                Heard::Nothing { .. } if now - alive < dead => {}
-                Heard::Nothing { echoed: false } => return Err(TowerError::NoTower.into()),
-                Heard::Nothing { .. } if self.port.whereabouts().is_some() => {
-                    return Err(self.hung());
-                }
-                Heard::Nothing { .. } => return Err(TowerError::Lost.into()),
+            let request = self.frame(header, std::mem::take(&mut payload));
+            let hear = |heard| listener.hear(heard);
+            let exchange = self.line.exchange(&request, patience, hear)?;
+            if exchange.replied {
+                break listener.into_reply();
+            }
+            let now = self.line.port().now();
+            retries += usize::from(!listener.is_busy(now));
+            bytes += exchange.bytes;
+            patience.silence = patience.silence.min(RETRY);
+            match now - listener.sign_of_life.unwrap_or(started) {
+                _ if listener.damaged > MOST_FAILURES => return Err(LineError::Noisy.into()),
+                silence if silence >= dead => return Err(self.silent(bytes, now - started)),
+                _ if now - started > HUNG && listener.damaged == 0 => return Err(self.hung()),
+                _ if now - started > HUNG => return Err(LineError::Noisy.into()),
+                _ => {}
             }
         };
+        self.line.note_reply(retries);
         let used = usize::from(reply.get(1));
         if used > length {
             return Err(Error::Protocol("it used more of a request than was sent"));
@@ -126,46 +135,29 @@ impl<P: Port> Channel<P> {
         Ok((used, reply.length() - REPLY_PAYLOAD))
     }
 
-    fn attempt(&mut self, header: u8, length: usize) -> Result<Heard, Error> {
+    /// A request with the next `length` bytes, as it goes on the line.
+    fn frame(&self, header: u8, length: usize) -> Vec<u8> {
         let (frame, mut line) = (Frame::new(), Vec::new());
         frame.push(header);
-        self.unsent
-            .iter()
-            .take(length)
-            .for_each(|&byte| frame.push(byte));
+        (self.unsent.iter().take(length)).for_each(|&byte| frame.push(byte));
         frame.emit(|byte| line.push(byte));
-        let kind = self.port.kind();
-        let echoed = !send(&mut self.port, &line)?.is_empty() || kind != Kind::Serial;
+        line
+    }
 
-        let (patience, limit) = match kind {
-            // Busy firmware speaks every 131 ms.
-            Kind::Serial => (Duration::from_millis(300), KEEP_ALIVE),
-            // It shows nothing while a request, ten decisions and a reply follow each other closely.
-            Kind::Usb => (Duration::from_millis(1500), KEEP_ALIVE),
-            Kind::Wire => (HUNG, HUNG),
-        };
-        frame.clear();
-        let mut last = None;
-        let replied = listen(&mut self.port, patience, limit, |byte| {
-            last = Some(byte);
-            let whole = frame.receive(byte);
-            let ours = whole && frame.length() >= REPLY_PAYLOAD && frame.get(0) == header | REPLY;
-            if whole && !ours {
-                frame.clear();
+    /// The error for a request that has had no reply, but so many other bytes, in this time.
+    fn silent(&self, bytes: usize, time: Duration) -> Error {
+        match self.line.port().whereabouts() {
+            Some(place) => Error::Hung(place),
+            None if time >= DEAD && bytes as f64 > MOST_STRAYS * time.as_secs_f64() => {
+                LineError::Noisy.into()
             }
-            ours
-        })?;
-        Ok(match last {
-            _ if replied => Heard::Reply(Box::new(frame)),
-            Some(BUSY) => Heard::Busy,
-            Some(_) => Heard::Noise,
-            None => Heard::Nothing { echoed },
-        })
+            None => LineError::Lost.into(),
+        }
     }
 
     fn hung(&self) -> Error {
         let advice = || format!("it has been at one request for {HUNG:?}. Take the batteries out");
-        Error::Hung(self.port.whereabouts().unwrap_or_else(advice))
+        Error::Hung(self.line.port().whereabouts().unwrap_or_else(advice))
     }
 }
 

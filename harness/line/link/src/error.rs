@@ -18,6 +18,9 @@ pub enum Error {
     /// The firmware is of another release.
     #[error("the firmware speaks another version of the protocol. Build or flash it again")]
     Version,
+    /// The board runs something else.
+    #[error("the board does not run soarlet's firmware, so it has no agent")]
+    NoMonitor,
     /// A check inside the firmware failed, which is a bug and no limit of the agent's.
     #[error("the firmware stopped on a failed internal check (fault 0)")]
     Aborted,

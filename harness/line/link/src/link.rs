@@ -106,17 +106,17 @@ impl<P: Port> Link<P> {
 
     /// The port.
     pub fn port(&self) -> &P {
-        &self.channel.port
+        self.channel.line.port()
     }
 
     /// The port, to reach an emulator beneath it.
     pub fn port_mut(&mut self) -> &mut P {
-        &mut self.channel.port
+        self.channel.line.port_mut()
     }
 
     /// Gives the port back.
     pub fn into_port(self) -> P {
-        self.channel.port
+        self.channel.line.into_port()
     }
 
     /// Greets the firmware again. That drops the queue, and stops the agent and the motors.

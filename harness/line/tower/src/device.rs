@@ -1,4 +1,4 @@
-//! Real towers.
+//! Real ports.
 
 use crate::{Error, Kind, Port, Speed};
 use serialport::{ErrorKind, Parity, SerialPort};
@@ -14,15 +14,16 @@ const USB_POLL: Duration = Duration::from_millis(5);
 /// Longer than any request takes to leave.
 const WRITE_PATIENCE: Duration = Duration::from_secs(3);
 
-/// A serial tower, or on Linux a USB tower.
+/// A serial tower, on Linux a USB tower, or a plain serial port.
 pub struct Device {
-    tower: Tower,
+    end: End,
     opened: Instant,
 }
 
-enum Tower {
+enum End {
     Serial(Box<dyn SerialPort>, Speed),
     Usb(File),
+    Wire(Box<dyn SerialPort>),
 }
 
 impl Device {
@@ -33,19 +34,34 @@ impl Device {
             let name = path.file_name().unwrap_or_default();
             name.to_string_lossy().starts_with(USB_NAME)
         };
-        let tower = if named(path) || path.canonicalize().is_ok_and(|target| named(&target)) {
-            Tower::Usb(open_usb(path).map_err(|error| explain(path, error))?)
+        let end = if named(path) || path.canonicalize().is_ok_and(|target| named(&target)) {
+            End::Usb(open_usb(path).map_err(|error| explain(path, error))?)
         } else {
-            let builder = serialport::new(path.to_string_lossy(), 2400).parity(Parity::Odd);
-            let port = builder.open().map_err(|error| match error.kind() {
-                ErrorKind::NoDevice if path.exists() => Error::InUse(path.into()),
-                _ => explain(path, error.into()),
-            })?;
-            Tower::Serial(port, Speed::Slow)
+            End::Serial(open_serial(path, 2400, Parity::Odd)?, Speed::Slow)
         };
         let opened = Instant::now();
-        Ok(Self { tower, opened })
+        Ok(Self { end, opened })
     }
+
+    /// Opens a full-duplex serial port with no tower on it, for 8 data bits without parity.
+    pub fn wire(path: &Path, baud: u32) -> Result<Self, Error> {
+        Ok(Self {
+            end: End::Wire(open_serial(path, baud, Parity::None)?),
+            opened: Instant::now(),
+        })
+    }
+}
+
+fn open_serial(path: &Path, baud: u32, parity: Parity) -> Result<Box<dyn SerialPort>, Error> {
+    let builder = serialport::new(path.to_string_lossy(), baud).parity(parity);
+    let mut port = builder.open().map_err(|error| match error.kind() {
+        ErrorKind::NoDevice if path.exists() => Error::InUse(path.into()),
+        _ => explain(path, error.into()),
+    })?;
+    // A tower may need these high, and Windows leaves them low. A port without them refuses.
+    let _ = port.write_request_to_send(true);
+    let _ = port.write_data_terminal_ready(true);
+    Ok(port)
 }
 
 fn open_usb(path: &Path) -> io::Result<File> {
@@ -89,19 +105,20 @@ fn persist(timeout: Duration, mut call: impl FnMut() -> io::Result<usize>) -> io
 
 impl Port for Device {
     fn kind(&self) -> Kind {
-        match self.tower {
-            Tower::Serial(..) => Kind::Serial,
-            Tower::Usb(_) => Kind::Usb,
+        match self.end {
+            End::Serial(..) => Kind::Serial,
+            End::Usb(_) => Kind::Usb,
+            End::Wire(_) => Kind::Wire,
         }
     }
 
     fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        let writer: &mut dyn Write = match &mut self.tower {
-            Tower::Serial(port, _) => {
+        let writer: &mut dyn Write = match &mut self.end {
+            End::Serial(port, _) | End::Wire(port) => {
                 port.set_timeout(WRITE_PATIENCE)?;
                 port
             }
-            Tower::Usb(file) => file,
+            End::Usb(file) => file,
         };
         while !bytes.is_empty() {
             match persist(WRITE_PATIENCE, || writer.write(bytes))? {
@@ -117,18 +134,18 @@ impl Port for Device {
     }
 
     fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> io::Result<usize> {
-        let reader: &mut dyn Read = match &mut self.tower {
-            Tower::Serial(port, _) => {
+        let reader: &mut dyn Read = match &mut self.end {
+            End::Serial(port, _) | End::Wire(port) => {
                 port.set_timeout(timeout)?;
                 port
             }
-            Tower::Usb(file) => file,
+            End::Usb(file) => file,
         };
         persist(timeout, || reader.read(buffer))
     }
 
     fn set_speed(&mut self, speed: Speed) -> io::Result<()> {
-        if let Tower::Serial(port, present) = &mut self.tower
+        if let End::Serial(port, present) = &mut self.end
             && *present != speed
         {
             let (baud, parity) = match speed {

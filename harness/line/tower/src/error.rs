@@ -28,12 +28,16 @@ pub enum Error {
     #[error("{} is neither a serial port nor a USB tower ({}). Name the tower's device", .0.display(), .1)]
     NotAPort(PathBuf, String),
     /// Nothing echoes on a serial port.
-    #[error("no tower: nothing echoes on this port. Check the cable and the tower's 9 V battery")]
+    #[error(
+        "no tower: nothing echoes on this port within a second. Check the cable and the tower's \
+         9 V battery"
+    )]
     NoTower,
     /// The tower works, as far as can be told, and nothing answers.
     #[error(
-        "the brick is silent. Switch it on, face it to the tower from 10 to 20 cm and shade both. \
-         If it runs firmware that ignores the ROM's requests, take the batteries out to remove that"
+        "the brick is silent. Switch it on, face it to the tower from 10 to 20 cm, shade both \
+         and set the tower to short range. After an interrupted download, switch it off and on. If \
+         it runs firmware that ignores the ROM's requests, take the batteries out to remove that"
     )]
     Silent,
     /// The brick runs firmware that no downloader can replace.
@@ -45,8 +49,26 @@ pub enum Error {
     )]
     Lost,
     /// Too much of what is sent arrives damaged.
-    #[error("the link is too noisy. Shade the brick and the tower, or change their distance")]
+    #[error(
+        "the link is too noisy. Shade the brick and the tower, set the tower to short range, or \
+         change their distance"
+    )]
     Noisy,
+    /// The same, though the tower's echo shows no noise.
+    #[error(
+        "too few requests reach the brick whole, though the tower sees no stray light. Change their \
+         distance, or try another adapter: some pause while they send, above all in a virtual machine"
+    )]
+    Garbled,
+    /// The ROM was not heard to agree to start an image, and nothing has answered since.
+    #[error(
+        "the image was sent, but its start could not be confirmed: neither the ROM nor the firmware \
+         answers. Check that the brick is on and in the tower's sight, and run again"
+    )]
+    Unstarted,
+    /// The firmware gave the brick back to its ROM at once.
+    #[error("the image was started, but it is the ROM that answers: the firmware has ended itself")]
+    HandedBack,
     /// The port itself failed, or the emulator behind it stopped.
     #[error("{0}")]
     Port(#[from] io::Error),

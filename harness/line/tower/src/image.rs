@@ -1,5 +1,7 @@
 //! Firmware as the ROM's loader takes it.
 
+use std::ops::Range;
+
 /// Where the loader puts an image.
 pub const START: u16 = 0x8000;
 /// Above this many bytes an image would overwrite the loader's own variables.
@@ -28,6 +30,17 @@ pub enum ImageError {
         "the image is too large: it has {0} bytes, and the ROM's loader has room for {MAX_BYTES}"
     )]
     TooLarge(usize),
+    /// An image that only the lack of data at these addresses makes too large.
+    #[error(
+        "the image has a gap from {:04x} to {:04x}. The ROM loads one run of bytes from {START:04x}, \
+         so link what lies above the gap to be loaded behind the rest, and copied at start-up",
+        .0.start,
+        .0.end
+    )]
+    Gap(Range<u32>),
+    /// An image with data at this address.
+    #[error("the image has data at {0:04x}, below {START:04x}, where firmware must be linked")]
+    BelowStart(u32),
     /// The ROM would refuse to start it.
     #[error(
         "the image lacks the unlock text, so the ROM would not start it. Put `{UNLOCK_TEXT}` within \
@@ -64,15 +77,36 @@ impl Image {
         }
     }
 
-    /// Reads Motorola S-records. Gaps between them are zeros.
-    pub fn from_srec(file: &[u8]) -> Result<Self, ImageError> {
-        let (bytes, entry) = crate::srec::parse(file)?;
-        Self::new(bytes, entry)
+    /// Joins parts, each with its address. Gaps between them are zeros.
+    pub fn from_parts(mut parts: Vec<(u32, Vec<u8>)>, entry: u32) -> Result<Self, ImageError> {
+        parts.retain(|(_, bytes)| !bytes.is_empty());
+        parts.sort_by_key(|&(address, _)| address);
+        let (mut end, mut gaps) = (u64::from(START), Vec::new());
+        for &(address, ref bytes) in &parts {
+            if address < START.into() {
+                return Err(ImageError::BelowStart(address));
+            }
+            gaps.extend((end < address.into()).then_some(end as u32..address));
+            end = end.max(u64::from(address) + bytes.len() as u64);
+        }
+        let length = (end - u64::from(START)) as usize;
+        if length > MAX_BYTES {
+            let would_fit = length - gaps.iter().map(Range::len).sum::<usize>() <= MAX_BYTES;
+            return Err(match gaps.into_iter().max_by_key(Range::len) {
+                Some(gap) if would_fit => ImageError::Gap(gap),
+                _ => ImageError::TooLarge(length),
+            });
+        }
+        let mut image = vec![0; length];
+        for (address, bytes) in parts {
+            image[address as usize - usize::from(START)..][..bytes.len()].copy_from_slice(&bytes);
+        }
+        Self::new(image, entry.try_into().or(Err(ImageError::Entry(entry)))?)
     }
 
-    /// The image as S-records, for other downloaders.
-    pub fn to_srec(&self) -> String {
-        crate::srec::emit(&self.bytes, self.entry)
+    /// A stage of a download, whose entry point may lie in another.
+    pub(crate) fn unchecked(bytes: Vec<u8>, entry: u16) -> Self {
+        Self { bytes, entry }
     }
 
     /// The bytes, from address 8000.

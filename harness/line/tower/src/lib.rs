@@ -1,18 +1,20 @@
 //! LEGO's infrared towers, and firmware download through the RCX's ROM. It knows nothing of Soar.
 //!
-//! - A [`Port`] carries bytes to a brick and keeps the time. [`Device`] is a real serial or USB
-//!   tower; an emulator can be another. [`wake`], [`send`] and [`listen`] deal with a tower's habits.
-//! - [`Rom`] makes the ROM's requests, with retries that never run one twice.
-//! - An [`Image`] is firmware that the ROM will accept, and [`flash`] downloads it.
+//! - A [`Port`] carries bytes to a board and keeps the time. [`Device`] is a real one; an emulator
+//!   can be another. A [`Line`] makes requests over it, and copes with echo, delay and noise.
+//! - The rest is for the RCX's ROM. Each [`Round`] asks what a brick runs. An [`Image`] is firmware
+//!   that the ROM will accept, and [`flash`] downloads it.
 
-mod brickos;
+mod blocks;
 mod device;
 mod error;
 mod flash;
 mod image;
+mod line;
 mod packet;
 mod port;
 mod rom;
+mod search;
 mod srec;
 mod stub;
 
@@ -20,5 +22,7 @@ pub use device::Device;
 pub use error::Error;
 pub use flash::{Outcome, Progress, flash};
 pub use image::{Image, ImageError};
-pub use port::{Kind, Port, Speed, listen, send, wake};
-pub use rom::{Rom, Versions};
+pub use line::{Exchange, Heard, Line, Meaning, Patience, Quality};
+pub use port::{Kind, Port, Speed};
+pub use rom::Version;
+pub use search::{Found, Round};

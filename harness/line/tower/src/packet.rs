@@ -17,6 +17,20 @@ pub fn emit(message: &[u8], speed: Speed) -> Vec<u8> {
     }
 }
 
+/// The longest message that takes no more than so many bytes on the line.
+pub fn room(line_bytes: usize, speed: Speed) -> usize {
+    match speed {
+        Speed::Slow => (line_bytes - HEADER.len()) / 2 - 1,
+        Speed::Fast => line_bytes - 2,
+    }
+}
+
+/// Whether a part of a request's echo would pass for its reply, with `length` bytes of data.
+pub fn holds_own_reply(message: &[u8], length: usize, speed: Speed) -> bool {
+    let echo = emit(message, speed);
+    (0..=echo.len()).any(|end| parse(&echo[..end], message[0], length, speed).is_some())
+}
+
 /// The bytes on the line of a reply with so much data.
 pub fn reply_bytes(length: usize, speed: Speed) -> usize {
     HEADER.len() + (length + 2) * if speed == Speed::Slow { 2 } else { 1 }

@@ -3,8 +3,8 @@
 //! The ROM does not run a request whose opcode equals the one before, but repeats its reply. So a
 //! retry keeps its opcode, and a new request of the same kind flips the toggle bit.
 
-use crate::brickos::runs_brickos;
-use crate::{Error, Image, Kind, Port, Speed, listen, packet, send};
+use crate::stub::stub;
+use crate::{Error, Image, Kind, Line, Meaning, Patience, Port, Speed, packet};
 use std::time::Duration;
 
 const PING: u8 = 0x10;
@@ -17,163 +17,167 @@ const TOGGLE: u8 = 0x08;
 
 const KEY: [u8; 5] = [1, 3, 5, 7, 11];
 const UNLOCK_KEY: &[u8] = b"LEGO\xae";
-const UNLOCK_REPLY_BYTES: usize = "Just a bit off the block!".len();
+const UNLOCK_REPLY: &[u8] = b"Just a bit off the block!";
+/// So many bytes of that reply in a row cannot be noise.
+const UNLOCK_PROOF: usize = 8;
 
+/// The ROM takes the last byte of its own reply for an opcode, and forgets it after 30 ms.
+const GAP: Duration = Duration::from_millis(40);
 /// For a reply to start. The ROM's slowest takes 45 ms; the rest is for adapters and busy hosts.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// Firmware starts 300 ms after the unlock reply does.
 const START_UP: Duration = Duration::from_millis(400);
+/// A brick that has answered, and then not for this long, is out of reach.
+pub const DEAD: Duration = Duration::from_secs(7);
 const TRIES: usize = 5;
-const BLOCK_TRIES: usize = 10;
-/// When blocks have gone unanswered for this long, a ping tells a dead link from bad luck.
-const BLOCK_SILENCE: Duration = Duration::from_secs(4);
+const UNLOCK_TRIES: usize = 3;
 
-/// The versions that a brick reports, each as a major and a minor number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Versions {
-    /// The ROM's.
-    pub rom: (u16, u16),
-    /// That of the firmware, if there is any.
-    pub firmware: Option<(u16, u16)>,
-}
+/// A major and a minor number.
+pub type Version = (u16, u16);
 
-/// How a block fared.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Delivery {
-    /// Acknowledged at the first try.
-    Sure,
-    /// After a retry, or with a damaged acknowledgement.
-    Likely,
-    /// The ROM has lost its place, or found the image wrong. The download must start again.
-    Spoiled,
-}
-
-enum Reply {
+/// What came of sending a request once.
+pub enum Reply {
     Good(Vec<u8>),
-    /// At least half as many bytes as a reply has.
-    Damaged,
+    /// About as many bytes as a reply has, which may have been one.
+    Garbled,
     None,
 }
 
 /// A brick that answers the ROM's protocol: its ROM, or firmware that plays along.
 pub struct Rom<'a, P> {
-    port: &'a mut P,
-    speed: Speed,
+    pub line: &'a mut Line<P>,
     last_opcode: u8,
 }
 
 impl<'a, P: Port> Rom<'a, P> {
-    /// Pings at both speeds, since an interrupted download leaves the ROM fast.
-    pub fn find(port: &'a mut P) -> Result<Self, Error> {
-        let mut rom = Self {
-            port,
-            speed: Speed::Slow,
+    pub fn new(line: &'a mut Line<P>) -> Self {
+        Self {
+            line,
             last_opcode: 0,
-        };
-        if rom.find_speed(Speed::Slow)? {
-            Ok(rom)
-        } else if runs_brickos(rom.port)? {
-            Err(Error::BrickOs)
-        } else {
-            Err(Error::Silent)
         }
     }
 
-    /// Asks for the versions of ROM and firmware.
-    pub fn versions(&mut self) -> Result<Versions, Error> {
-        let data = self.request(VERSION, &KEY, 8)?.ok_or(Error::Lost)?;
-        let word = |at: usize| u16::from_be_bytes([data[at], data[at + 1]]);
-        Ok(Versions {
-            rom: (word(0), word(2)),
-            firmware: Some((word(4), word(6))).filter(|&version| version != (0, 0)),
-        })
-    }
-
-    pub(crate) fn speed(&self) -> Speed {
-        self.speed
-    }
-
-    pub(crate) fn now(&self) -> Duration {
-        self.port.now()
-    }
-
-    /// Whether the brick answers at the likely speed, or else at the other.
-    pub(crate) fn find_speed(&mut self, likely: Speed) -> Result<bool, Error> {
-        let speeds: &[Speed] = match (self.port.kind(), likely) {
-            (Kind::Serial, Speed::Slow) => &[Speed::Slow, Speed::Fast],
-            (Kind::Serial, Speed::Fast) => &[Speed::Fast, Speed::Slow],
-            _ => &[Speed::Slow],
-        };
-        for &speed in speeds {
-            self.set_speed(speed)?;
-            if self.ping()? {
-                return Ok(true);
-            }
+    /// Whether anything answers at this speed, in so many tries.
+    pub fn ping(&mut self, speed: Speed, tries: usize) -> Result<bool, Error> {
+        if speed == Speed::Fast && self.line.port().kind() != Kind::Serial {
+            return Ok(false);
         }
-        self.set_speed(Speed::Slow)?;
-        Ok(false)
+        self.line.set_speed(speed)?;
+        Ok(self.request(PING, &[], 0, tries)?.is_some())
     }
 
-    pub(crate) fn set_speed(&mut self, speed: Speed) -> Result<(), Error> {
-        self.speed = speed;
-        Ok(self.port.set_speed(speed)?)
-    }
-
-    fn ping(&mut self) -> Result<bool, Error> {
-        Ok(self.request(PING, &[], 0)?.is_some())
+    /// The versions of the ROM, and of the firmware if there is any.
+    pub fn versions(&mut self, tries: usize) -> Result<Option<(Version, Option<Version>)>, Error> {
+        self.line.set_speed(Speed::Slow)?;
+        Ok(self.request(VERSION, &KEY, 8, tries)?.map(|data| {
+            let word = |at: usize| u16::from_be_bytes([data[at], data[at + 1]]);
+            let firmware = Some((word(4), word(6))).filter(|&version| version != (0, 0));
+            ((word(0), word(2)), firmware)
+        }))
     }
 
     /// Has any firmware hand over to the ROM, and announces an image. Returns whether it was taken.
-    pub(crate) fn start(&mut self, image: &Image) -> Result<bool, Error> {
-        self.request(DELETE, &KEY, 0)?.ok_or(Error::Lost)?;
-        let (entry, sum) = (image.entry().to_le_bytes(), image.sum().to_le_bytes());
-        let reply = self.request(START, &[&entry[..], &sum, &[0]].concat(), 1)?;
-        Ok(reply.ok_or(Error::Lost)? == [0])
+    pub fn start(&mut self, image: &Image) -> Result<bool, Error> {
+        Ok(self.request(DELETE, &KEY, 0, TRIES)?.is_some()
+            && self.request(START, &announcement(image), 1, TRIES)? == Some(vec![0]))
     }
 
-    /// Sends a block. Number 0 marks the last, and has the ROM check the image's sum.
-    pub(crate) fn transfer(&mut self, number: u16, data: &[u8]) -> Result<Delivery, Error> {
+    /// The request for a block, which is new unless the last was not answered.
+    pub fn transfer(&self, number: u16, data: &[u8]) -> Vec<u8> {
         let (number, length) = (number.to_le_bytes(), (data.len() as u16).to_le_bytes());
-        let opcode = [self.fresh(TRANSFER)];
-        let message = [&opcode[..], &number, &length, data, &[packet::sum(data)]].concat();
-        let mut alive = self.now();
-        for attempt in 0..BLOCK_TRIES {
-            match self.attempt(&message, 1)? {
-                Reply::Good(status) if status != [0] => break,
-                Reply::Good(_) if attempt == 0 => return Ok(Delivery::Sure),
-                // The ROM answers only a block that came whole, and stores a retry over it even if
-                // that is damaged. So going on is safer than asking again.
-                Reply::Good(_) | Reply::Damaged => {
-                    self.last_opcode = opcode[0];
-                    return Ok(Delivery::Likely);
-                }
-                Reply::None if self.now() - alive < BLOCK_SILENCE => {}
-                Reply::None if self.ping()? => alive = self.now(),
-                Reply::None => return Err(Error::Lost),
-            }
-        }
-        Ok(Delivery::Spoiled)
+        let (opcode, sum) = ([self.fresh(TRANSFER)], [packet::sum(data)]);
+        [&opcode[..], &number, &length, data, &sum].concat()
     }
 
     /// Starts the image, and waits for it. Returns whether the ROM was heard to agree.
     ///
-    /// Firmware cannot repeat a damaged reply. But the ROM refuses in silence, so half of one will do.
-    pub(crate) fn unlock(&mut self) -> Result<bool, Error> {
-        let request = packet::emit(&[&[self.fresh(UNLOCK)], UNLOCK_KEY].concat(), self.speed);
-        let reply_bytes = packet::reply_bytes(UNLOCK_REPLY_BYTES, self.speed);
-        for _ in 0..TRIES {
-            send(self.port, &request)?;
-            let (patience, mut heard) = (self.patience(request.len() + reply_bytes), 0);
-            listen(self.port, patience, patience + START_UP, |_| {
-                heard += 1;
-                heard == reply_bytes
+    /// The ROM refuses in silence, and firmware cannot repeat its reply. So a part of that will do.
+    pub fn unlock(&mut self) -> Result<bool, Error> {
+        let speed = self.line.speed();
+        let request = packet::emit(&[&[self.fresh(UNLOCK)], UNLOCK_KEY].concat(), speed);
+        let reply = packet::emit(UNLOCK_REPLY, speed);
+        for retries in 0..UNLOCK_TRIES {
+            let mut heard = Vec::new();
+            let agreed = self.send(&request, reply.len(), |byte| {
+                heard.push(byte);
+                let last = &heard[heard.len().saturating_sub(UNLOCK_PROOF)..];
+                reply.windows(UNLOCK_PROOF).any(|part| part == last)
             })?;
-            if heard >= reply_bytes / 2 {
-                listen(self.port, START_UP, START_UP, |_| false)?;
+            if agreed.replied {
+                self.line.note_reply(retries);
+                self.line.pause(START_UP)?;
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Turns a fast ROM slow without hearing it, for a tower that sends at 4800 baud but cannot
+    /// hear at that speed. Firmware, which listens at 2400, makes nothing of this.
+    pub fn rescue(&mut self) -> Result<(), Error> {
+        if self.line.port().kind() != Kind::Serial {
+            return Ok(());
+        }
+        self.line.set_speed(Speed::Fast)?;
+        let image = stub(Speed::Slow, &[]);
+        let requests = [
+            // No download toggles its start request, so the ROM runs this one.
+            [&[START | TOGGLE], &announcement(&image)[..]].concat(),
+            self.transfer(1, image.bytes()),
+            [&[UNLOCK], UNLOCK_KEY].concat(),
+        ];
+        for request in requests {
+            let bytes = packet::emit(&request, Speed::Fast);
+            self.line.port_mut().write(&bytes)?;
+            self.line.pause(Speed::Fast.time(bytes.len()) + 3 * GAP)?;
+        }
+        self.line.pause(START_UP)?;
+        Ok(self.line.set_speed(Speed::Slow)?)
+    }
+
+    /// Sends a message once, and listens for a reply with `length` bytes of data.
+    pub fn attempt(&mut self, message: &[u8], length: usize) -> Result<Reply, Error> {
+        let (opcode, speed) = (message[0], self.line.speed());
+        let reply_bytes = packet::reply_bytes(length, speed);
+        let (mut heard, mut data) = (Vec::new(), None);
+        let exchange = self.send(&packet::emit(message, speed), reply_bytes, |byte| {
+            heard.push(byte);
+            data = packet::parse(&heard, opcode, length, speed);
+            data.is_some()
+        })?;
+        Ok(match data {
+            Some(data) => {
+                self.last_opcode = opcode;
+                Reply::Good(data)
+            }
+            None if exchange.bytes + 1 >= reply_bytes => Reply::Garbled,
+            None => Reply::None,
+        })
+    }
+
+    /// Sends bytes, and gives those that come to `is_reply`.
+    pub fn send(
+        &mut self,
+        request: &[u8],
+        reply_bytes: usize,
+        mut is_reply: impl FnMut(u8) -> bool,
+    ) -> Result<crate::Exchange, Error> {
+        let reply_time = self.line.speed().time(reply_bytes);
+        // A USB tower shows nothing until all of the reply has come.
+        let is_usb = self.line.port().kind() == Kind::Usb;
+        let patience = Patience {
+            silence: PATIENCE + reply_time * u32::from(is_usb),
+            limit: 2 * PATIENCE + reply_time,
+        };
+        self.line.pause(GAP)?;
+        (self.line).exchange(request, patience, |it| Meaning::reply_if(is_reply(it.byte)))
+    }
+
+    /// Fails if the brick has been silent for too long.
+    pub fn check_alive(&self) -> Result<(), Error> {
+        (self.line.silence() <= DEAD)
+            .then_some(())
+            .ok_or(Error::Lost)
     }
 
     fn fresh(&self, opcode: u8) -> u8 {
@@ -189,52 +193,25 @@ impl<'a, P: Port> Rom<'a, P> {
         opcode: u8,
         arguments: &[u8],
         length: usize,
+        tries: usize,
     ) -> Result<Option<Vec<u8>>, Error> {
         let message = [&[self.fresh(opcode)], arguments].concat();
-        for _ in 0..TRIES {
+        for retries in 0..tries {
             if let Reply::Good(data) = self.attempt(&message, length)? {
+                self.line.note_reply(retries);
                 return Ok(Some(data));
+            }
+            // Long blocks may have used the time up, so a short request always gets a second try.
+            if retries > 0 {
+                self.check_alive()?;
             }
         }
         Ok(None)
     }
+}
 
-    /// Sends a message once, and listens for a reply with `length` bytes of data.
-    fn attempt(&mut self, message: &[u8], length: usize) -> Result<Reply, Error> {
-        let (opcode, speed) = (message[0], self.speed);
-        let request = packet::emit(message, speed);
-        if send(self.port, &request)?.is_empty() && self.port.kind() == Kind::Serial {
-            crate::wake(self.port)?;
-            self.set_speed(speed)?;
-        }
-        let reply_bytes = packet::reply_bytes(length, speed);
-        let patience = self.patience(request.len() + reply_bytes);
-        let (mut heard, mut data) = (Vec::new(), None);
-        listen(
-            self.port,
-            patience,
-            patience + speed.time(reply_bytes),
-            |byte| {
-                heard.push(byte);
-                data = packet::parse(&heard, opcode, length, speed);
-                data.is_some()
-            },
-        )?;
-        Ok(match data {
-            Some(data) => {
-                self.last_opcode = opcode;
-                Reply::Good(data)
-            }
-            None if heard.len() > reply_bytes / 2 => Reply::Damaged,
-            None => Reply::None,
-        })
-    }
-
-    /// A USB tower shows nothing until both request and reply have crossed the line.
-    fn patience(&self, bytes_both_ways: usize) -> Duration {
-        match self.port.kind() {
-            Kind::Usb => PATIENCE + self.speed.time(bytes_both_ways),
-            _ => PATIENCE,
-        }
-    }
+/// The arguments of the start request.
+fn announcement(image: &Image) -> Vec<u8> {
+    let (entry, sum) = (image.entry().to_le_bytes(), image.sum().to_le_bytes());
+    [&entry[..], &sum, &[0]].concat()
 }

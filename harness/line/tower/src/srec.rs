@@ -1,8 +1,9 @@
 //! Motorola S-records: `S`, a type digit, then in hexadecimal a count, an address, data and a sum.
 
-use crate::ImageError;
-use crate::image::{MAX_BYTES, START};
+use crate::image::START;
 use crate::packet::sum;
+use crate::{Image, ImageError};
+use std::collections::BTreeMap;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// The header of LEGO's own firmware files. The usual downloaders leave out their closing zeros,
@@ -18,10 +19,24 @@ enum Record {
     End(u32),
 }
 
-/// The bytes from 8000 upward, and the entry point.
-pub fn parse(file: &[u8]) -> Result<(Vec<u8>, u16), ImageError> {
+impl Image {
+    /// Reads Motorola S-records.
+    pub fn from_srec(file: &[u8]) -> Result<Self, ImageError> {
+        let (memory, entry) = parse(file)?;
+        let parts = memory.into_iter().map(|(at, byte)| (at, vec![byte]));
+        Self::from_parts(parts.collect(), entry)
+    }
+
+    /// The image as S-records, for other downloaders.
+    pub fn to_srec(&self) -> String {
+        emit(self.bytes(), self.entry())
+    }
+}
+
+/// The byte at each address, and the entry point.
+fn parse(file: &[u8]) -> Result<(BTreeMap<u32, u8>, u32), ImageError> {
     let file = String::from_utf8_lossy(file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file));
-    let (mut memory, mut entry) = (Vec::new(), None);
+    let (mut memory, mut entry) = (BTreeMap::new(), None);
     let (mut records, mut legos, mut in_symbols) = (0, false, false);
     let lines = file.lines().flat_map(|line| line.split('\r'));
     for (line, text) in (1..).zip(lines) {
@@ -40,18 +55,13 @@ pub fn parse(file: &[u8]) -> Result<(Vec<u8>, u16), ImageError> {
             Record::Header(name) => legos = name == LEGO_HEADER,
             Record::Data(address, data) => {
                 records += 1;
-                let Some(offset) = (address as usize).checked_sub(START.into()) else {
+                if address < START.into() {
                     return Err(failed(
                         "the address is below 8000, where firmware must be linked",
                     ));
-                };
-                let end = offset.saturating_add(data.len());
-                if end > 0x8000 {
-                    return Err(ImageError::TooLarge(end));
                 }
-                memory.resize(memory.len().max(end), None);
-                for (cell, byte) in memory[offset..].iter_mut().zip(data) {
-                    if cell.replace(byte).is_some_and(|earlier| earlier != byte) {
+                for (address, byte) in (address..=u32::MAX).zip(data) {
+                    if memory.insert(address, byte).is_some_and(|it| it != byte) {
                         return Err(failed("an earlier record has other data for this address"));
                     }
                 }
@@ -61,13 +71,13 @@ pub fn parse(file: &[u8]) -> Result<(Vec<u8>, u16), ImageError> {
             Record::End(address) => entry = Some(address),
         }
     }
-    let mut bytes: Vec<u8> = memory.into_iter().map(Option::unwrap_or_default).collect();
-    while legos && bytes.pop_if(|byte| *byte == 0).is_some() {}
+    while legos && memory.last_key_value().is_some_and(|(_, &byte)| byte == 0) {
+        memory.pop_last();
+    }
     match entry.ok_or(ImageError::Unfinished)? {
-        _ if bytes.len() > MAX_BYTES => Err(ImageError::TooLarge(bytes.len())),
         // Tools that know of no entry point write zero.
-        0 => Ok((bytes, START)),
-        entry => Ok((bytes, entry.try_into().or(Err(ImageError::Entry(entry)))?)),
+        0 => Ok((memory, START.into())),
+        entry => Ok((memory, entry)),
     }
 }
 
@@ -103,7 +113,7 @@ fn record(text: &str, checked: bool) -> Result<Record, &'static str> {
     })
 }
 
-pub fn emit(bytes: &[u8], entry: u16) -> String {
+fn emit(bytes: &[u8], entry: u16) -> String {
     let record = |kind: char, address: u16, data: &[u8]| {
         let bytes = [&[data.len() as u8 + 3], &address.to_be_bytes()[..], data].concat();
         let digits: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();

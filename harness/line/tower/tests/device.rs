@@ -3,7 +3,7 @@
 
 use rstest::rstest;
 use serialport::{SerialPort, TTYPort};
-use soarlet_tower::{Device, Error, Kind, Port, wake};
+use soarlet_tower::{Device, Error, Kind, Line, Port};
 use std::path::PathBuf;
 
 fn pty() -> (TTYPort, PathBuf) {
@@ -33,14 +33,14 @@ fn a_port_has_one_user_at_a_time() {
 #[test]
 fn a_port_without_echo_has_no_tower() {
     let (_master, path) = pty();
-    let mut device = Device::open(&path).unwrap();
-    assert!(matches!(wake(&mut device), Err(Error::NoTower)));
+    let mut line = Line::new(Device::open(&path).unwrap());
+    assert!(matches!(line.wake(), Err(Error::NoTower)));
 }
 
 #[test]
 fn an_unplugged_port_fails() {
     let (master, path) = pty();
-    let mut device = Device::open(&path).unwrap();
+    let mut line = Line::new(Device::open(&path).unwrap());
     drop(master);
-    assert!(matches!(wake(&mut device), Err(Error::Port(_))));
+    assert!(matches!(line.wake(), Err(Error::Port(_))));
 }

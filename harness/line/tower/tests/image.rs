@@ -45,7 +45,8 @@ fn files_as_they_are_saved_give_the_same_image(#[case] file: String) {
 #[case::below_ram("S104000001FA".to_owned(), "line 1: the address is below 8000")]
 #[case::overlap(format!("{DATA}\nS1048000007B\n"), "line 2: an earlier record")]
 #[case::two_files(format!("{DATA}\n{END}\n{DATA}\n"), "line 3: a record follows the end")]
-#[case::far_away("S306FFFFFFFF00FD".to_owned(), "too large")]
+#[case::far_away(format!("S306FFFFFFFF00FD\n{END}"), "a gap from 8000 to ffffffff")]
+#[case::on_chip_part(format!("{DATA}\nS104FDC0013D\n{END}\n"), "a gap from 801c to fdc0")]
 #[case::entry_outside(format!("{DATA}\nS90390006C\n"), "entry point 9000")]
 fn a_bad_file_is_refused_with_its_cause(#[case] file: String, #[case] cause: &str) {
     let message = Image::from_srec(file.as_bytes()).unwrap_err().to_string();

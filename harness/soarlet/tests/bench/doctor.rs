@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use soarlet::bench::diagnose;
-use soarlet_link::{Port, RcxPort};
+use soarlet::bench::{RcxPort, diagnose};
+use soarlet_link::Port;
 use soarlet_tower::Kind;
 
 use crate::support::{Desk, firmware};

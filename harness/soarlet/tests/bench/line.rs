@@ -4,10 +4,10 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use rstest::rstest;
-use soarlet::bench::Download;
+use soarlet::bench::{Download, RcxPort};
 use soarlet::targets::{Ending, Native, Rig, RunOptions, Serial, Step, Target};
 use soarlet::{Error, Status};
-use soarlet_link::{Port, RcxPort};
+use soarlet_link::Port;
 use soarlet_rcx::{Brick, Faults};
 
 use crate::support::{Desk, Tower, agent, benchmark, firmware, run};

@@ -4,4 +4,5 @@ mod doctor;
 mod line;
 mod robot;
 mod support;
+mod sweep;
 mod untethered;

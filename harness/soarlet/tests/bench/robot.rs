@@ -4,8 +4,8 @@ use std::fs;
 use std::time::Duration;
 
 use soarlet::Scenario;
+use soarlet::bench::RcxPort;
 use soarlet::targets::{self, Live, Rig, RunOptions, Target};
-use soarlet_link::RcxPort;
 use soarlet_rcx::{Faults, Key, Motor, Sensor};
 
 use crate::support::{BUMPER, Desk, Trace, agent, run};

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use soarlet::bench::Download;
+use soarlet::bench::{Download, RcxPort};
 use soarlet::firmware::Firmware;
 use soarlet::targets::{Ending, Rig, RunOptions, Serial, Target, TargetName};
 use soarlet::{Error, Scenario};
 use soarlet_agent::Row;
-use soarlet_link::{Port, RcxPort, Speed};
+use soarlet_link::{Port, Speed};
 use soarlet_rcx::{Brick, Faults};
 use soarlet_tower::Kind;
 

@@ -1,10 +1,10 @@
 //! Leaving an agent on a brick.
 
 use soarlet_agent::{Agent, Configuration};
-use soarlet_link::{Link, Port, RcxPort, Wiring};
+use soarlet_link::{Link, Port, Wiring};
 use soarlet_model::{Error, Scenario};
 
-use super::{Download, Untethered, power_flags, wiring};
+use super::{Download, RcxPort, Untethered, power_flags, wiring};
 use crate::firmware::Firmware;
 
 /// An agent compiled for a brick, with the sensors as its input and the motors as its output.

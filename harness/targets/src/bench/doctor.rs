@@ -1,32 +1,68 @@
 //! What a brick runs, in words.
 
+use std::time::Duration;
+
 use soarlet_agent::Fault;
-use soarlet_link::{Identity, Port, Resident, examine};
+use soarlet_link::{Contact, Found, Identity, Kind, Port, Resident};
 use soarlet_model::Error;
 
 use crate::firmware::Firmware;
 
 /// Six alkaline cells are all but empty here.
 const LOW_MILLIVOLTS: u16 = 6700;
+/// How long stray bytes are counted.
+const LISTEN_SECONDS: u64 = 2;
 const NEXT: &str = "`soarlet flash` downloads this build, and so do `run`, `test` and `deploy`";
 
-/// Says what a brick runs and what to do next. A brick that cannot be reached is an error, which
-/// says the same. Asking stops an agent that is running.
+/// Says what a brick runs, how good its line is, and what to do next. A brick that cannot be reached
+/// is an error, which says the same. Asking stops an agent that is running.
 pub fn diagnose(port: impl Port, firmware: &Firmware) -> Result<String, Error> {
-    let (found, advice) = match examine(port)? {
-        Resident::Ours(identity) => return Ok(ours(identity, firmware.elf().build_id)),
-        Resident::Rom(major, minor) => (format!("ROM only ({major}.{minor}), no firmware"), NEXT),
-        Resident::Foreign(major, minor) => (format!("foreign firmware ({major}.{minor})"), NEXT),
+    let is_serial = port.kind() == Kind::Serial;
+    let mut contact = Contact::new(port)?;
+    let (brick, advice) = match contact.resident() {
+        Resident::Ours(identity) => ours(identity, firmware.elf().build_id),
         Resident::OtherRelease => ("the firmware of another release of soarlet".into(), NEXT),
-        Resident::BrickOs => (
+        Resident::Other(found) => other(found),
+    };
+    let line = line(&mut contact)?;
+    let tower = match is_serial {
+        true => "tower:   keep its switch at short range; long range can burn it out\n",
+        false => "",
+    };
+    Ok(format!(
+        "brick:   {brick}\nline:    {line}\n{tower}to do:   {advice}\n"
+    ))
+}
+
+fn line(contact: &mut Contact<impl Port>) -> Result<String, Error> {
+    let strays = contact.count_strays(Duration::from_secs(LISTEN_SECONDS))?;
+    let quality = contact.quality();
+    let echo = quality.echo_delay.map_or("no echo".into(), |delay| {
+        format!("echo delay {} ms", delay.as_millis())
+    });
+    let advice = if strays > 0 { "; shade the tower" } else { "" };
+    Ok(format!(
+        "stray bytes {strays} in {LISTEN_SECONDS} s, {echo}, retries {}{advice}",
+        quality.retries
+    ))
+}
+
+fn other(found: Found) -> (String, &'static str) {
+    match found {
+        Found::Rom((major, minor)) => (format!("ROM only ({major}.{minor}), no firmware"), NEXT),
+        Found::FastRom => ("ROM only, left at 4800 baud by a download".into(), NEXT),
+        Found::Firmware(Some((major, minor))) => {
+            (format!("foreign firmware ({major}.{minor})"), NEXT)
+        }
+        Found::Firmware(None) => ("foreign firmware, which gives no version".into(), NEXT),
+        Found::BrickOs => (
             "foreign firmware (brickOS)".into(),
             "hold Prgm while switching off, to remove it; then run `soarlet flash`",
         ),
-    };
-    Ok(format!("brick:   {found}\nto do:   {advice}\n"))
+    }
 }
 
-fn ours(identity: Identity, build_id: u32) -> String {
+fn ours(identity: Identity, build_id: u32) -> (String, &'static str) {
     let is_current = identity.build_id == build_id;
     let build = if is_current { "this" } else { "another" };
     let agent = match identity.fault.map(|code| (code, Fault::from_code(code))) {
@@ -41,12 +77,10 @@ fn ours(identity: Identity, build_id: u32) -> String {
         () if identity.fault.is_some() && identity.deployed => "deploy the agent again",
         () => "nothing",
     };
-    format!(
-        "brick:   soarlet's firmware, {build} build ({:08x})\n\
-         battery: {:.1} V\n\
-         agent:   {agent}\n\
-         to do:   {advice}\n",
+    let brick = format!(
+        "soarlet's firmware, {build} build ({:08x})\nbattery: {:.1} V\nagent:   {agent}",
         identity.build_id,
         f64::from(identity.millivolts) / 1000.0,
-    )
+    );
+    (brick, advice)
 }

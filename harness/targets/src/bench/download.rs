@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use soarlet_link::{Firmware, Link, Outcome, Port, Progress, Resident, Speed, examine};
+use soarlet_link::{Contact, Firmware, Link, Outcome, Port, Progress, Speed};
 use soarlet_model::Error;
 use soarlet_model::TargetName;
 use soarlet_model::files::read_binary;
@@ -31,8 +31,11 @@ impl Download {
         port: P,
         firmware: &Firmware,
     ) -> Result<Link<P>, Error> {
-        let progress = &mut self.progress;
-        Ok(Link::connect(port, firmware, self.speed, progress)?)
+        let mut contact = Contact::new(port)?;
+        if !contact.runs(firmware) {
+            contact.flash(firmware, self.speed, &mut self.progress)?;
+        }
+        Ok(contact.into_link()?)
     }
 }
 
@@ -41,10 +44,10 @@ impl Download {
 pub enum Flashed {
     /// Nothing, as the brick has this build.
     Resident,
-    /// It downloaded and started the image.
-    Checked,
-    /// The same, but the line failed in a part of the image that the ROM does not sum.
-    Doubtful,
+    /// It downloaded the image, which has answered since.
+    Running,
+    /// It downloaded the image and the ROM agreed to start it, but it does not answer.
+    Unconfirmed,
 }
 
 /// The image in an ELF or S-record file, or else soarlet's own, if the brick's ROM would take it.
@@ -59,21 +62,18 @@ pub fn image(path: Option<&Path>) -> Result<Firmware, Error> {
 
 /// Downloads firmware. Without `force`, a build of soarlet's that the brick has is left alone.
 pub fn flash(
-    mut port: impl Port,
+    port: impl Port,
     firmware: &Firmware,
     mut download: Download,
     force: bool,
 ) -> Result<Flashed, Error> {
-    if let Some(build_id) = firmware.build_id().filter(|_| !force)
-        && matches!(examine(&mut port)?, Resident::Ours(it) if it.build_id == build_id)
-    {
+    let mut contact = Contact::new(port)?;
+    if contact.runs(firmware) && !force {
         return Ok(Flashed::Resident);
     }
-    let (image, progress) = (firmware.image(), &mut download.progress);
-    match soarlet_link::flash(&mut port, image, download.speed, progress) {
-        Ok(Outcome::Checked) => Ok(Flashed::Checked),
-        Ok(Outcome::Doubtful) => Ok(Flashed::Doubtful),
-        Err(cause) => Err(Error::target(cause)),
+    match contact.flash(firmware, download.speed, &mut download.progress)? {
+        Outcome::Running => Ok(Flashed::Running),
+        Outcome::Unconfirmed => Ok(Flashed::Unconfirmed),
     }
 }
 

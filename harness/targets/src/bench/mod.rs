@@ -6,6 +6,7 @@
 mod deploy;
 mod doctor;
 mod download;
+mod port;
 mod untethered;
 mod wiring;
 
@@ -14,5 +15,6 @@ pub use soarlet_model::device::sensor_change;
 pub use deploy::Deployment;
 pub use doctor::diagnose;
 pub use download::{Download, Flashed, brick_with_rom, flash, image};
+pub use port::RcxPort;
 pub use untethered::{Seen, Untethered};
 pub(crate) use wiring::{power_flags, wiring};

@@ -4,8 +4,10 @@ use std::io;
 use std::time::Duration;
 
 use soarlet_kernel::{Agent, Event, Fault, Machine};
-use soarlet_link::{Error, Firmware, RcxPort};
+use soarlet_link::{Error, Firmware};
 use soarlet_rcx::{Brick, Key, Motor, duration_of, states_in};
+
+use super::RcxPort;
 
 const DECIDE: &str = "soarlet_monitor::robot::decide";
 const READINGS: &str = "soarlet_monitor::robot::inputs::READINGS";

@@ -20,7 +20,11 @@ use soarlet_rcx::{Brick, Cause, ImageError};
     0x8008
 )]
 #[case("bset #2,@0xba:8; nop", Cause::RamAsleep(0x8006), 0x8004)]
-#[case::fetched_after_a_return("putw 0xfb7e,0x5470; jsr @0xfb7e", Cause::Hole(0xfb80), 0xfb7e)]
+#[case::fetched_after_a_return(
+    "putw 0xfb7e,0x5470; mov.w #0xfb7e,r1; jsr @r1",
+    Cause::Hole(0xfb80),
+    0xfb7e
+)]
 #[case("bclr #7,@0xc4:8; orc #0x80,ccr; sleep", Cause::Hang, 0x8006)]
 #[case::standby_with_no_key_enabled("nop; sleep", Cause::Hang, 0x8002)]
 fn causes(#[case] source: &str, #[case] cause: Cause, #[case] address: u16) {

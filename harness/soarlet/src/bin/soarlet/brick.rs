@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
+use std::time::Duration;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use soarlet::{Error, Status, bench};
-use soarlet_rcx::{Brick, Change, Faults, Key, Sensor, ServeError, Server, Tower};
+use soarlet_rcx::{Adapter, Brick, Change, Faults, Key, Sensor, ServeError, Server, Tower};
 
 use crate::output::{print, tell};
 
@@ -23,13 +24,25 @@ pub struct Args {
     /// Drop, corrupt or repeat one byte in N
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     faults: Option<u32>,
-    /// Seed the faults
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "faults")]
+    /// Let the room's light give N stray bytes a second
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1000))]
+    strays: u32,
+    /// Let the adapter hold back what the tower hears, for so many milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    delay: u16,
+    /// Let the adapter pause for so many milliseconds after each 64 bytes that it sends
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pause: u16,
+    /// Let the tower hear the brick only at 2400 baud
+    #[arg(long)]
+    slow_ear: bool,
+    /// Seed the faults and the stray bytes
+    #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Let the line go dead after N bytes
     #[arg(long, value_name = "N")]
     die_after: Option<u64>,
-    /// Your own dump of LEGO's ROM, to run instead of the stand-in
+    /// A ROM to run instead of the stand-in: your own dump, or a build of BrickBot/FOSS-RCX-ROM
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
     /// Take `run`, `on-off` and `sensor PORT VALUE` from standard input, a line each
@@ -45,6 +58,13 @@ pub fn main(args: Args) -> Result<Status, Error> {
     let mut tower = Tower::serial(brick);
     tower.set_faults(Faults {
         die_after: args.die_after,
+        strays: args.strays,
+        slow_ear: args.slow_ear,
+        adapter: Adapter {
+            delay: Duration::from_millis(args.delay.into()),
+            pause: Some((64, Duration::from_millis(args.pause.into()))),
+            ..Adapter::default()
+        },
         ..Faults::one_in(args.faults.unwrap_or(0), args.seed)
     });
 
@@ -71,6 +91,14 @@ pub fn main(args: Args) -> Result<Status, Error> {
         let turn = server.turn(|change| changes += &describe(change));
         print(changes)?;
         turn.map_err(failure)?;
+        if let Some(lag) = server.take_lag() {
+            tell(format_args!(
+                "warning: the brick has fallen {:.1} s behind real time at --speed {}, as this \
+                 machine cannot keep up. A client may take it for silent",
+                lag.as_secs_f64(),
+                args.speed
+            ));
+        }
         if let Ok(line) = lines.try_recv() {
             obey(&mut server, &String::from_utf8_lossy(&line)).map_err(failure)?;
         }

@@ -6,7 +6,7 @@ use soarlet::bench::{self, Flashed};
 use soarlet::output::{Outputs, kind};
 use soarlet::{Error, Status};
 
-use crate::output::{print, tell};
+use crate::output::print;
 use crate::tower::{Line, open};
 
 #[derive(clap::Args)]
@@ -39,11 +39,11 @@ pub fn main(args: Args) -> Result<Status, Error> {
         Flashed::Resident => {
             print("the brick has this firmware already; --force sends it again\n")?
         }
-        Flashed::Checked => print("the firmware is downloaded and running\n")?,
-        Flashed::Doubtful => tell(
-            "warning: the line failed beyond the 19,456 bytes that the ROM checks. If the firmware \
-             misbehaves, download it again",
-        ),
+        Flashed::Running => print("the firmware is downloaded and running\n")?,
+        Flashed::Unconfirmed => print(
+            "the firmware is downloaded, and the ROM agreed to start it. Its start could not be \
+             confirmed, since it does not answer\n",
+        )?,
     }
     Ok(Status::Held)
 }

@@ -79,8 +79,14 @@ pub struct Line {
 impl Line {
     /// A download that shows its progress on standard error.
     pub fn download(&self) -> Download {
-        let (mut bar, mut told) = (None, None);
-        let progress = move |Progress { sent, total, left }| {
+        let (mut bar, mut told, mut fell_back) = (None, None, false);
+        let progress = move |progress: Progress| {
+            let Progress {
+                sent, total, left, ..
+            } = progress;
+            if progress.fell_back && !std::mem::replace(&mut fell_back, true) {
+                tell("4800 baud fails on this line, so going on at 2400; --slow starts there");
+            }
             let left = format!("{} s left", left.as_secs());
             if io::stderr().is_terminal() {
                 let bar = bar.get_or_insert_with(|| new_bar(total));

@@ -2,11 +2,12 @@
 
 use crate::BRICKOS;
 use crate::bridge::serve;
-use crate::flash::{assert_runs, sample};
+use crate::flash::{assert_runs, flash, sample};
 use rstest::rstest;
-use soarlet_link::{Device, RcxPort, Speed};
+use soarlet_link::{Device, Speed};
 use soarlet_rcx::Brick;
-use soarlet_tower::{Image, flash};
+use soarlet_targets::bench::RcxPort;
+use soarlet_tower::Image;
 use std::path::Path;
 use std::process::Command;
 
@@ -14,8 +15,8 @@ const START: u8 = 0x75;
 const TRANSFER: u8 = 0x45;
 const UNLOCK: u8 = 0xa5;
 
-/// The start, data and unlock frames of the last download, without retries. What toggle bits and
-/// the last-block mark change is evened out.
+/// The start, data and unlock frames of the last download, without retries. What toggle bits
+/// change is evened out.
 fn download_frames(mut requests: Vec<Vec<u8>>, speed: Speed) -> Vec<Vec<u8>> {
     requests.dedup();
     let (header, step) = if speed == Speed::Slow { (3, 2) } else { (1, 1) };
@@ -48,9 +49,6 @@ fn download_frames(mut requests: Vec<Vec<u8>>, speed: Speed) -> Vec<Vec<u8>> {
                 UNLOCK
             },
         );
-        if index == last_block {
-            set(1, 0);
-        }
     }
     requests
 }
@@ -81,7 +79,7 @@ fn flash_sends_the_frames_that_firmdl3_sends(#[values(Speed::Slow, Speed::Fast)]
         firmdl3(port, speed, BRICKOS.as_ref());
     });
     let ours = serve(&mut RcxPort::serial(Brick::new()), "tower", |port| {
-        flash(&mut Device::open(port).unwrap(), &image, speed, &mut |_| {}).unwrap();
+        flash(Device::open(port).unwrap(), &image, speed).unwrap();
     });
     let theirs = download_frames(theirs, speed);
     assert_eq!(theirs.len(), 1 + 56 + 1);
@@ -92,13 +90,7 @@ fn flash_sends_the_frames_that_firmdl3_sends(#[values(Speed::Slow, Speed::Fast)]
 fn a_usb_towers_device_is_driven_without_echo() {
     let (mut port, image) = (RcxPort::usb(Brick::new()), sample(1500));
     serve(&mut port, "legousbtower0", |path| {
-        flash(
-            &mut Device::open(path).unwrap(),
-            &image,
-            Speed::Fast,
-            &mut |_| {},
-        )
-        .unwrap();
+        flash(Device::open(path).unwrap(), &image, Speed::Fast).unwrap();
     });
     assert_runs(port.brick(), &image);
 }

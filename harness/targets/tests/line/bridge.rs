@@ -1,7 +1,8 @@
 //! An emulated tower on a pseudo-terminal, which answers at once and keeps each request.
 
 use serialport::{SerialPort, TTYPort};
-use soarlet_link::{Port, RcxPort, Speed};
+use soarlet_link::{Port, Speed};
+use soarlet_targets::bench::RcxPort;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::time::Duration;

@@ -1,12 +1,10 @@
 //! A firmware file for the RCX.
 
 use crate::Error;
-use soarlet_elf::Machine;
+use goblin::elf::{Elf, header::EM_H8_300, program_header::PT_LOAD};
 use soarlet_tower::Image;
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
-/// Where the ROM's loader puts any image.
-const LOAD_ADDRESS: u32 = 0x8000;
 
 /// An image to download, with what its file tells of it.
 #[derive(Clone, Debug)]
@@ -23,18 +21,19 @@ impl Firmware {
             let image = Image::from_srec(file)?;
             return Ok(Self { image, ours: None });
         }
-        let elf = soarlet_elf::Firmware::parse(file).map_err(|e| Error::Firmware(e.to_string()))?;
-        if elf.machine != Machine::H8 || elf.load_address != LOAD_ADDRESS {
+        let invalid = |why: &str| Error::Firmware(format!("not a valid ELF file: {why}"));
+        let elf = Elf::parse(file).map_err(|error| invalid(&error.to_string()))?;
+        if elf.header.e_machine != EM_H8_300 || elf.is_64 {
             let problem = "firmware for the RCX is H8/300 code, linked to load at 8000";
             return Err(Error::Firmware(problem.to_owned()));
         }
-        let entry = elf
-            .entry
-            .try_into()
-            .or(Err(soarlet_tower::ImageError::Entry(elf.entry)))?;
+        let segments = elf.program_headers.iter().filter(|it| it.p_type == PT_LOAD);
+        let parts = segments.map(|it| Some((it.p_paddr as u32, file.get(it.file_range())?.into())));
+        let parts = parts.collect::<Option<_>>();
+        let parts = parts.ok_or_else(|| invalid("a segment lies past the end of the file"))?;
         Ok(Self {
-            image: Image::new(elf.image.clone(), entry)?,
-            ours: Some(elf),
+            image: Image::from_parts(parts, elf.entry as u32)?,
+            ours: soarlet_elf::Firmware::parse(file).ok(),
         })
     }
 
@@ -57,7 +56,7 @@ impl Firmware {
     }
 
     /// The address, size and name of each function.
-    pub(crate) fn functions(&self) -> impl Iterator<Item = (u16, u16, String)> {
+    pub fn functions(&self) -> impl Iterator<Item = (u16, u16, String)> {
         let functions = self.ours.iter().flat_map(|elf| elf.functions());
         functions.map(|it| (it.address as u16, it.size as u16, it.name.clone()))
     }

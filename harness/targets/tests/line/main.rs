@@ -6,6 +6,7 @@ mod bridge;
 mod downloaders;
 mod flash;
 mod resident;
+mod rooms;
 
 const BRICKOS: &str = "/usr/lib/brickos/brickOS.srec";
 

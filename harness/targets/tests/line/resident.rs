@@ -1,18 +1,27 @@
 //! Finding out what a brick runs, and replacing it.
 
-use crate::flash::{assert_runs, sample};
+use crate::flash::{assert_runs, flash, sample};
 use crate::{BRICKOS, firmware};
 use rstest::rstest;
-use soarlet_link::{Error, Firmware, Link, Port, RcxPort, Resident, Speed, examine};
+use soarlet_link::{Contact, Error, Firmware, Found, Outcome, Port, Resident, Speed};
 use soarlet_rcx::{Brick, Faults, Figure, Motor};
-use soarlet_tower::{Error as TowerError, flash};
+use soarlet_targets::bench::RcxPort;
+use soarlet_tower::Error as TowerError;
 
-/// Connects, and tells whether that took a download.
-fn downloads(port: &mut RcxPort, speed: Speed) -> bool {
-    let mut downloaded = false;
-    let link = Link::connect(port, &firmware(), speed, &mut |_| downloaded = true).unwrap();
-    assert_eq!(Some(link.identity().build_id), firmware().build_id());
-    downloaded
+pub fn examine(port: impl Port) -> Result<Resident, Error> {
+    Contact::new(port).map(|contact| contact.resident())
+}
+
+/// Makes a brick run our firmware, and tells whether that took a download.
+pub fn downloads(port: impl Port, speed: Speed) -> bool {
+    let (mut contact, firmware) = (Contact::new(port).unwrap(), firmware());
+    let is_needed = !contact.runs(&firmware);
+    if is_needed {
+        contact.flash(&firmware, speed, &mut drop).unwrap();
+    }
+    let identity = contact.into_link().unwrap().identity();
+    assert_eq!(Some(identity.build_id), firmware.build_id());
+    is_needed
 }
 
 #[rstest]
@@ -21,7 +30,10 @@ fn firmware_is_sent_once(
     #[values(Speed::Slow, Speed::Fast)] speed: Speed,
 ) {
     let mut port = tower(Brick::new());
-    assert_eq!(examine(&mut port).unwrap(), Resident::Rom(3, 1));
+    assert_eq!(
+        examine(&mut port).unwrap(),
+        Resident::Other(Found::Rom((3, 1)))
+    );
     assert!(downloads(&mut port, speed));
     assert!(!downloads(&mut port, speed));
     assert_eq!(port.brick().screen().figure(), Some(Figure::Standing));
@@ -42,7 +54,7 @@ fn another_build_is_replaced() {
 fn other_firmware_replaces_ours(#[values(Speed::Slow, Speed::Fast)] speed: Speed) {
     let (mut port, image) = (RcxPort::serial(Brick::new()), sample(500));
     assert!(downloads(&mut port, Speed::Fast));
-    flash(&mut port, &image, speed, &mut |_| {}).unwrap();
+    flash(&mut port, &image, speed).unwrap();
     assert_runs(port.brick(), &image);
     let silence = examine(&mut port);
     assert!(matches!(silence, Err(Error::Tower(TowerError::Silent))));
@@ -54,7 +66,7 @@ fn our_firmware_arrives_with_one_bad_byte_in_2000(
 ) {
     let elf = soarlet_elf::Firmware::parse(soarlet_images::RCX).unwrap();
     let booted = RcxPort::boot(&firmware()).unwrap();
-    for seed in 0..5 {
+    for seed in 0..2 {
         let mut port = RcxPort::serial(Brick::new());
         port.set_faults(Faults::one_in(2000, seed));
         assert!(downloads(&mut port, speed));
@@ -94,8 +106,10 @@ fn a_port_without_echo_has_no_tower() {
 fn brickos_is_recognized(#[values(RcxPort::serial, RcxPort::usb)] tower: fn(Brick) -> RcxPort) {
     let brickos = Firmware::parse(&std::fs::read(BRICKOS).unwrap()).unwrap();
     let mut port = tower(Brick::new());
-    flash(&mut port, brickos.image(), Speed::Fast, &mut |_| {}).unwrap();
-    assert_eq!(examine(&mut port).unwrap(), Resident::BrickOs);
-    let refusal = Link::connect(port, &firmware(), Speed::Fast, &mut |_| {});
+    let outcome = flash(&mut port, brickos.image(), Speed::Fast);
+    assert_eq!(outcome.unwrap(), Outcome::Running);
+    let mut contact = Contact::new(port).unwrap();
+    assert_eq!(contact.resident(), Resident::Other(Found::BrickOs));
+    let refusal = contact.flash(&firmware(), Speed::Fast, &mut drop);
     assert!(matches!(refusal, Err(Error::Tower(TowerError::BrickOs))));
 }

@@ -1,8 +1,7 @@
 //! The emulated brick as a port, in emulated time.
 
-use crate::{Error, Firmware, Port, Speed};
+use soarlet_link::{Error, Firmware, Kind, Port, Speed};
 use soarlet_rcx::{Brick, Format, Tower};
-use soarlet_tower::Kind;
 use std::io;
 use std::time::Duration;
 
