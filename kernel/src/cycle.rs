@@ -39,16 +39,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             signal::INTERRUPTED | signal::CUT_AT_ONCE,
         );
         self.commit();
-        self.machine.observe(Observation::Phase(Phase::Propose));
+        self.begin(Phase::Propose);
         if self.elaborate(false) {
-            self.machine.observe(Observation::Phase(Phase::Decide));
+            self.begin(Phase::Decide);
             self.end_lingering();
             self.decide_phase();
             self.commit();
             self.lower(Globals::signals(), signal::PROPOSALS_CHANGED);
-            self.machine.observe(Observation::Phase(Phase::Apply));
+            self.begin(Phase::Apply);
             if self.elaborate(true) {
-                self.machine.observe(Observation::Phase(Phase::Output));
+                self.begin(Phase::Output);
                 self.report_output();
                 if !self.has(Globals::signals(), signal::INTERRUPTED) {
                     return true;
@@ -59,6 +59,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         self.machine.report(Event::Halt, W::ZERO);
         false
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, phase: Phase) {
+        while M::intervene(self) {}
+        self.machine.observe(Observation::Phase(phase));
     }
 
     /// The propose or the apply phase: waves until nothing is left to fire, a decision is taken
@@ -86,6 +92,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             if work == Work::NONE {
                 return true;
+            }
+            if M::intervene(self) {
+                continue;
             }
             waves_left = waves_left.offset(-1);
             self.machine.observe(Observation::Wave);

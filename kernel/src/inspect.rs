@@ -6,6 +6,7 @@
 
 pub use crate::decide::State;
 use crate::fire::Instantiation;
+pub use crate::fire::Pending;
 use crate::heap::{Claim, GLOBAL_WORDS, Globals};
 pub use crate::heap::{Count, List, Place};
 pub use crate::machine::{Observation, Phase};
@@ -40,6 +41,8 @@ pub trait Inspect<W: Word> {
     /// Whether `preference` outlasts its instantiation.
     fn is_o_supported(&self, preference: Preference<W>) -> bool;
 
+    /// The rule of each instantiation that waits to fire or to retract.
+    fn agenda(&self) -> impl Iterator<Item = (Production<W>, Pending<W>)>;
     /// The chunks, newest first.
     fn chunks(&self) -> List<W, Production<W>>;
     /// What `node` does.
@@ -167,6 +170,11 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
 
     fn is_o_supported(&self, preference: Preference<W>) -> bool {
         self.is_o_supported(preference)
+    }
+
+    fn agenda(&self) -> impl Iterator<Item = (Production<W>, Pending<W>)> {
+        self.iter(Globals::<W>::agenda())
+            .map(|it| (self.get(it.production()), self.pending(it)))
     }
 
     fn chunks(&self) -> List<W, Production<W>> {

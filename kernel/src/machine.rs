@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::{Clause, Identifier, Kind, Node, Preference, Production, Symbol, Word};
+use crate::{Agent, Clause, Identifier, Kind, Node, Preference, Production, Symbol, Token, Word};
 
 /// Memory for an agent, and a way out for what it does.
 pub trait Machine {
@@ -59,6 +59,16 @@ pub trait Machine {
     /// Hears of the kernel's inner workings, for a debugger or a profiler.
     #[inline(always)]
     fn observe(&mut self, _observation: Observation<Self::Word>) {}
+
+    /// Lets a debugger change the rules or the settings before a phase or a wave begins. It tells
+    /// whether it has, and is asked again if so.
+    #[inline(always)]
+    fn intervene(_agent: &mut Agent<Self>) -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
 
     /// Evaluates what integer arithmetic does not cover. A null result skips the action.
     #[inline(always)]
@@ -203,10 +213,14 @@ pub enum Observation<W> {
     Added([Symbol<W>; 3]),
     /// An identifier, attribute and value left working memory.
     Removed([Symbol<W>; 3]),
+    /// This substate is to go, because this element of its goal dependency set is leaving.
+    Doomed(Identifier<W>, [Symbol<W>; 3]),
     /// A partial match reached this node.
     Token(Node<W>),
     /// This node left the network.
     Excised(Node<W>),
+    /// This match of a whole rule is about to fire.
+    Matched(Token<W>),
     /// An instantiation fired.
     Fired(Production<W>),
     /// The firing in hand made this preference, which has o-support or not.

@@ -99,15 +99,25 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes an agent with no rules and no state, in zeroed memory that ends at `floor`.
     pub fn format(&mut self, floor: W, settings: &Settings) {
         self.format_heap(floor);
-        self.set(Globals::options(), settings.options());
-        self.set(Globals::random(), settings.seed.max(1).cast_signed());
-        let waves = W::truncate(settings.max_elaborations);
-        self.set(Globals::max_elaborations(), Count(waves));
-        let depth = settings.max_goal_depth.clamp(1, Level::MAX_DEPTH);
-        self.set(Globals::max_level(), Level::at_depth(depth));
+        self.configure(settings);
+        self.seed(settings.seed);
         self.set(Globals::cut(), Level::UNKNOWN);
         let root = self.allocate();
         self.set(Globals::root(), root);
         self.add_top_node(root);
+    }
+
+    /// Takes all of `settings` but the seed.
+    pub fn configure(&mut self, settings: &Settings) {
+        self.set(Globals::options(), settings.options());
+        let waves = W::truncate(settings.max_elaborations);
+        self.set(Globals::max_elaborations(), Count(waves));
+        let depth = settings.max_goal_depth.clamp(1, Level::MAX_DEPTH);
+        self.set(Globals::max_level(), Level::at_depth(depth));
+    }
+
+    /// Starts the random sequence anew.
+    pub fn seed(&mut self, seed: u16) {
+        self.set(Globals::random(), seed.max(1).cast_signed());
     }
 }

@@ -3,20 +3,21 @@
 use clap::CommandFactory;
 use soarlet_inspect::{Id, Symbol};
 
+use super::alias::Aliases;
 use super::command::Command;
 use super::moment::{CONTEXT, Moment};
 
 /// The names that a command could use at one moment.
-#[derive(Default)]
 pub(super) struct Vocabulary {
     rules: Vec<String>,
     chunks: Vec<String>,
     identifiers: Vec<String>,
     inputs: Vec<String>,
+    aliases: Aliases,
 }
 
 impl Vocabulary {
-    pub fn of(moment: &Moment) -> Self {
+    pub fn of(moment: &Moment, aliases: &Aliases) -> Self {
         let word = |name: &str| Symbol::from(name).to_string();
         let identifiers = moment.memory.identifiers().map(|id| id.to_string());
         let inputs = moment.memory.elements(Id::INPUT_LINK).iter();
@@ -24,6 +25,7 @@ impl Vocabulary {
             rules: moment.rules().map(|rule| word(&rule.name)).collect(),
             chunks: moment.chunks.iter().map(|it| word(&it.name)).collect(),
             identifiers: identifiers.chain(CONTEXT.map(String::from)).collect(),
+            aliases: aliases.clone(),
             inputs: inputs.map(|input| input.attribute.to_string()).collect(),
         }
     }
@@ -32,28 +34,37 @@ impl Vocabulary {
     pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
         let before = line.trim_end_matches(|it: char| !it.is_whitespace());
         let word = &line[before.len()..];
-        let earlier = Vec::from_iter(before.split_whitespace());
+        let expanded = self.aliases.expand(before);
+        let mut earlier = expanded.split_whitespace().peekable();
         let mut all = Command::command();
         all.build();
-        let names = |parent: &clap::Command| {
-            Vec::from_iter(parent.get_subcommands().map(|it| it.get_name().to_owned()))
-        };
-        let mut candidates = match earlier.first().map(|first| all.find_subcommand(first)) {
-            None => names(&all),
-            Some(None) => Vec::new(),
-            Some(Some(command)) if word.starts_with('-') => {
+        let (mut command, is_first) = (&all, earlier.peek().is_none());
+        while let Some(inner) = earlier
+            .peek()
+            .and_then(|name| command.find_subcommand(name))
+        {
+            (command, _) = (inner, earlier.next());
+        }
+        let names = command.get_subcommands().map(|it| it.get_name().to_owned());
+        let arguments = earlier.filter(|word| !word.starts_with('-')).count();
+        let mut candidates = match (command.get_name(), arguments) {
+            // The shortest aliases need no completing.
+            _ if is_first => names
+                .chain(self.aliases.names().filter(|it| it.len() > 4).cloned())
+                .collect(),
+            _ if word.starts_with('-') => {
                 let flags = command.get_arguments().filter(|it| !it.is_hide_set());
                 Vec::from_iter(flags.filter_map(|it| Some(format!("--{}", it.get_long()?))))
             }
-            Some(Some(command)) => match (command.get_name(), earlier.len()) {
-                ("help" | "input", 1) => names(command),
-                ("input", 2) => self.inputs.clone(),
-                ("print", _) => [&self.rules[..], &self.identifiers].concat(),
-                ("preferences", 1) => self.identifiers.clone(),
-                ("break" | "matches", _) | ("rete", 2..) => self.rules.clone(),
-                ("explain", 1) => self.chunks.clone(),
-                _ => Vec::new(),
-            },
+            (_, 0) if command.has_subcommands() => names.collect(),
+            ("set" | "add" | "remove", 0) if expanded.starts_with("input") => self.inputs.clone(),
+            ("print", _) => [&self.rules[..], &self.identifiers].concat(),
+            ("preferences" | "add", 0) => self.identifiers.clone(),
+            ("break" | "matches" | "excise" | "firing-counts" | "memory-usage", _)
+            | ("rete", 1..) => self.rules.clone(),
+            ("watch", _) if expanded.starts_with("production") => self.rules.clone(),
+            ("explain", _) => self.chunks.clone(),
+            _ => Vec::new(),
         };
         let wanted = word.to_lowercase();
         candidates.retain(|candidate| candidate.to_lowercase().starts_with(&wanted));
@@ -72,7 +83,9 @@ mod tests {
     use soarlet_model::Scenario;
 
     #[rstest]
-    #[case("pr", 0, &["preferences", "print"])]
+    #[case("pre", 0, &["predict", "preferences"])]
+    #[case("production ex", 11, &["excise"])]
+    #[case("fc i", 3, &["idle"])]
     #[case("help ma", 5, &["matches"])]
     #[case("p --d", 2, &["--depth"])]
     #[case("print i", 6, &["I1", "I2", "I3", "idle"])]
@@ -93,7 +106,7 @@ mod tests {
         let scenario = Scenario::new("a.soar".as_ref(), program, 1);
         let mut debugger = Debugger::new(&scenario, None).unwrap();
         let _ = debugger.execute("input set sensor-1 5", &mut |_| {});
-        let (at, candidates) = Vocabulary::of(&debugger.moment()).complete(line);
+        let (at, candidates) = Vocabulary::of(&debugger.moment(), &debugger.aliases).complete(line);
         assert_eq!(at, start);
         assert_eq!(candidates, expected);
     }

@@ -1,23 +1,21 @@
 //! `rete`: the network as a Graphviz file.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use soarlet_inspect::{Node, NodeKind};
 use soarlet_model::Error;
 use soarlet_model::files::has_extension;
-use soarlet_model::output::{Outputs, kind};
+use soarlet_model::output::kind;
 use soarlet_model::text::{counted, printable};
 
 use super::Debugger;
-use super::command::unquoted;
 
 /// The most characters in a label. Graphviz refuses strings of 16 KiB.
 const MAX_LABEL: usize = 2000;
 
 impl Debugger<'_> {
     pub(super) fn save_rete(&mut self, file: &str, words: &[String]) -> Result<String, Error> {
-        let path = PathBuf::from(unquoted(file));
+        let path = self.directories.path(file);
         let is_graph = has_extension(&path, "dot") || has_extension(&path, "gv");
         if !is_graph {
             let error = Error::writing(&path, "that is no name for a Graphviz file");
@@ -30,9 +28,7 @@ impl Debugger<'_> {
             rules.extend(moment.rules());
         }
         let nodes = self.timeline.recorded.network(&rules);
-        Outputs::sparing(self.scenario.files())
-            .open(&path, &kind::NETWORK)?
-            .save(dot(&nodes))?;
+        self.open(&path, &kind::NETWORK)?.save(dot(&nodes))?;
         let count = counted(nodes.len() as u64, "node");
         Ok(format!("Wrote {count} to {}.", path.display()))
     }

@@ -1,16 +1,18 @@
-//! `input`: the user's own changes to the input link.
-
-use std::num::IntErrorKind;
+//! `input` and `wm`: the user's own changes to working memory.
 
 use soarlet_agent::{Change, Table, Value};
+use soarlet_inspect::{ElementEdit, Symbol};
 use soarlet_lang::Constant;
 use soarlet_model::Error;
 
 use super::Debugger;
-use super::command::{Edit, Values, parts, unquoted};
+use super::command::{Edit, Values, Wm};
+use super::line::{constant, parts};
 
 /// The most attributes in a path, as deep as a scenario's tables may nest.
 const MAX_PATH: usize = 80;
+/// The attributes of the elements that the kernel keeps hold of.
+const ARCHITECTURE: [&str; 4] = ["operator", "io", "input-link", "output-link"];
 
 impl Debugger<'_> {
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<String, Error> {
@@ -28,11 +30,55 @@ impl Debugger<'_> {
                 }
             }
         }
-        self.timeline.edit(change)?;
-        Ok(match self.pause {
-            Some(_) => format!("That waits for decision {}.", self.timeline.decisions + 1),
-            None => String::new(),
+        self.timeline.change_input(change)?;
+        Ok(self.delay().unwrap_or_default())
+    }
+
+    pub(super) fn edit_element(&mut self, what: &Wm) -> Result<String, Error> {
+        let moment = self.moment();
+        let edit = match what {
+            Wm::Add {
+                id,
+                attribute,
+                value,
+            } => ElementEdit::Add(
+                moment.identifier(id)?,
+                moment.symbol(attribute.trim_start_matches('^'))?,
+                (value != "*").then(|| moment.symbol(value)).transpose()?,
+            ),
+            Wm::Remove { timetag } => {
+                let element = moment.wme(*timetag)?.element.clone();
+                ElementEdit::Remove(element.id, element.attribute, element.value)
+            }
+        };
+        let (ElementEdit::Add(_, attribute, _) | ElementEdit::Remove(_, attribute, _)) = &edit;
+        if ARCHITECTURE.map(Symbol::from).contains(attribute) {
+            let error = Error::input(format_args!("^{attribute} is the architecture's to change"));
+            return Err(error.help("`sp` and `excise` change what is proposed"));
+        }
+        if !self.timeline.change_element(edit)? {
+            return Err(Error::input(
+                "that identifier is gone by the next input phase",
+            ));
+        }
+        Ok(match (self.delay(), what) {
+            (Some(delay), _) => delay,
+            (None, Wm::Add { .. }) => self
+                .moment()
+                .memory
+                .wmes
+                .iter()
+                .max_by_key(|it| it.timetag)
+                .map_or(String::new(), ToString::to_string),
+            (None, Wm::Remove { .. }) => String::new(),
         })
+    }
+
+    /// What to say of a change to memory that is made in the middle of a decision.
+    fn delay(&self) -> Option<String> {
+        let timeline = &self.timeline;
+        (!timeline.is_between_decisions())
+            .then(|| format!("That waits for decision {}.", timeline.decisions + 1))
     }
 }
 
@@ -63,16 +109,4 @@ fn path(word: &str) -> Result<Vec<String>, Error> {
         return Err(error.help("write a path like ball.color"));
     }
     Ok(attributes)
-}
-
-/// A number, or else a symbol.
-pub(super) fn constant(word: &str) -> Result<Constant, Error> {
-    let too_large = || Error::input(format_args!("the number {word} is out of range"));
-    match (word.parse::<i64>(), word.parse::<f64>()) {
-        (Ok(integer), _) => Ok(Constant::Integer(integer)),
-        (Err(cause), Ok(_)) if *cause.kind() != IntErrorKind::InvalidDigit => Err(too_large()),
-        (_, Ok(float)) if float.is_finite() => Ok(Constant::Float(float)),
-        (_, Ok(_)) if word.contains(|it: char| it.is_ascii_digit()) => Err(too_large()),
-        _ => Ok(Constant::Symbol(unquoted(word))),
-    }
 }

@@ -1,34 +1,81 @@
 //! The agent at one moment, and what the words of a command name in it.
 
-use soarlet_inspect::{Id, Memory, Symbol};
-use soarlet_lang::{Program, Rule, Span};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use soarlet_inspect::{Id, Memory, Symbol, Wme};
+use soarlet_lang::{Kind, Program, Rule, Span};
 use soarlet_model::Error;
 
-use super::command::unquoted;
+use super::command::Kinds;
+use super::line::unquoted;
 
-/// Soar's names for the bottom state, its superstate and the top state, and for their operators.
-pub(super) const CONTEXT: [&str; 6] = ["<s>", "<o>", "<ss>", "<so>", "<ts>", "<to>"];
+/// Soar's names for the bottom state, the two above it and the top state, and for their operators.
+pub(super) const CONTEXT: [&str; 8] = [
+    "<s>", "<o>", "<ss>", "<so>", "<sss>", "<sso>", "<ts>", "<to>",
+];
 
-pub(super) struct Moment<'a> {
-    pub program: &'a Program,
+pub(super) struct Moment {
+    pub program: Arc<Program>,
     pub memory: Memory,
     /// Those learned so far, oldest first.
     pub chunks: Vec<Rule>,
 }
 
-impl<'a> Moment<'a> {
-    /// `chunks` may go on to those that are learned later in the decision.
-    pub fn new(program: &'a Program, memory: Memory, mut chunks: Vec<Rule>) -> Self {
-        chunks.truncate(memory.chunks);
-        Self {
-            program,
-            memory,
-            chunks,
-        }
-    }
-
+impl Moment {
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.program.rules.iter().chain(&self.chunks)
+    }
+
+    /// Those of these kinds, or all if none is named.
+    pub fn rules_of(&self, kinds: &Kinds) -> impl Iterator<Item = &Rule> {
+        let named = kinds.chunks || kinds.defaults || kinds.user || kinds.justifications;
+        self.rules().filter(move |rule| {
+            kinds.all
+                || !named
+                || match rule.kind {
+                    Kind::User => kinds.user,
+                    Kind::Default => kinds.defaults,
+                    Kind::Chunk => kinds.chunks,
+                }
+        })
+    }
+
+    /// Puts the rules that `words` name into `chosen`, or takes them out. Without words it lists
+    /// them, or takes out all. Messages call such a rule's mark a `noun`, which `command` lists.
+    pub fn choose(
+        &self,
+        chosen: &mut BTreeSet<String>,
+        words: &[String],
+        remove: bool,
+        [noun, command]: [&str; 2],
+    ) -> Result<String, Error> {
+        let mut rules = chosen.clone();
+        for word in words {
+            if !remove {
+                rules.insert(self.rule(word)?.name.clone());
+            } else if !rules.remove(&unquoted(word)) {
+                let error = Error::input(format_args!("there is no {noun} on `{word}`"));
+                return Err(error.help(format_args!("`{command}` lists them")));
+            }
+        }
+        if remove && words.is_empty() {
+            rules.clear();
+        }
+        *chosen = rules;
+        Ok(match (words, remove) {
+            ([], false) if chosen.is_empty() => format!("No {noun}s."),
+            ([], false) => chosen.iter().map(|it| format!("{it}\n")).collect(),
+            _ => String::new(),
+        })
+    }
+
+    pub fn wme(&self, timetag: u64) -> Result<&Wme, Error> {
+        let found = self.memory.wmes.iter().find(|wme| wme.timetag == timetag);
+        found.map(Arc::as_ref).ok_or_else(|| {
+            Error::input(format_args!("no element has the timetag {timetag}"))
+                .help("`print --internal <s>` shows some that do")
+        })
     }
 
     pub fn rule(&self, word: &str) -> Result<&Rule, Error> {
@@ -57,6 +104,8 @@ impl<'a> Moment<'a> {
             "<o>" => operator(0),
             "<ss>" => states.iter().nth_back(1).map(|state| state.id),
             "<so>" => operator(1),
+            "<sss>" => states.iter().nth_back(2).map(|state| state.id),
+            "<sso>" => operator(2),
             "<ts>" => states.first().map(|state| state.id),
             "<to>" => operator(states.len().saturating_sub(1)),
             _ => Id::parse(word).filter(|&id| self.memory.contains(id)),

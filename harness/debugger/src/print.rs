@@ -1,168 +1,92 @@
-//! `print` and `preferences`.
+//! `print`: which of rules, the goal stack and working memory are meant.
 
-use std::collections::{HashSet, VecDeque};
-
-use soarlet_inspect::{Id, Symbol};
-use soarlet_lang::{Kind, Rule};
+use soarlet_lang::Rule;
 use soarlet_model::Error;
-use soarlet_model::text::columns;
 
 use super::command::Print;
 use super::moment::Moment;
-use super::{input, trace};
+use super::objects::Layout;
+use super::trace;
 
-/// Where the line of an identifier is broken.
-const WIDTH: usize = 100;
-
-impl Moment<'_> {
-    pub fn print(&self, what: &Print) -> Result<String, Error> {
-        let mut parts = Vec::from_iter(what.stack.then(|| self.stack()));
-        if what.all || what.chunks || what.full && what.names.is_empty() {
-            let rules = self.rules();
-            let rules = rules.filter(|rule| what.all || !what.chunks || rule.kind == Kind::Chunk);
-            let listed = Vec::from_iter(rules.map(|rule| match what.full {
-                true => self.source(rule),
-                false => rule.name.clone(),
-            }));
-            parts.push(match (listed.is_empty(), what.chunks) {
+impl Moment {
+    /// `depth` is for a command that gives none.
+    pub fn print(&self, what: &Print, depth: u64) -> Result<String, Error> {
+        let layout = Layout {
+            depth: what.depth.unwrap_or(depth),
+            tree: what.tree,
+            internal: what.internal,
+            variables: what.varprint,
+        };
+        let mut parts = Vec::new();
+        if what.stack || what.states || what.operators {
+            parts.push(self.stack(
+                what.states || !what.operators,
+                what.operators || !what.states,
+            ));
+        }
+        parts.extend(what.gds.then(|| self.dependencies()));
+        let kinds = &what.kinds;
+        let has_kind = kinds.all || kinds.chunks || kinds.user || kinds.defaults;
+        let is_bare = parts.is_empty() && what.names.is_empty() && !kinds.justifications;
+        if has_kind || is_bare {
+            let rules = self.rules_of(kinds);
+            let listed = Vec::from_iter(rules.map(|rule| self.listing(rule, what.full, what)));
+            parts.push(match (listed.is_empty(), kinds.chunks) {
                 (true, true) => "No chunks.".to_owned(),
                 (true, false) => "No rules.".to_owned(),
                 (false, _) => listed.join(if what.full { "\n\n" } else { "\n" }),
             });
         }
         if what.names.first().is_some_and(|word| word.starts_with('(')) {
-            parts.push(self.elements(&what.names)?);
+            parts.push(self.elements(&what.names, layout)?);
             return Ok(parts.join("\n"));
         }
         for word in &what.names {
             parts.push(match self.rule(word) {
-                Err(_) if Self::is_identifier(word) => {
-                    self.objects(self.identifier(word)?, what.depth)
-                }
-                rule => self.source(rule?),
+                Err(_) if Self::is_identifier(word) => self.objects(self.identifier(word)?, layout),
+                Err(_) if let Ok(timetag) = word.parse() => self.timetag(timetag, layout)?,
+                rule => self.listing(rule?, !what.name, what),
             });
         }
         Ok(parts.join("\n"))
     }
 
-    pub fn input_link(&self) -> String {
-        self.objects(Id::INPUT_LINK, u64::MAX)
-    }
-
-    /// The elements that fit a pattern, in which `*` stands for anything.
-    fn elements(&self, words: &[String]) -> Result<String, Error> {
-        let last = words.len() - 1;
-        let fields = words.iter().enumerate().map(|(index, word)| {
-            let word = word
-                .strip_prefix('(')
-                .filter(|_| index == 0)
-                .unwrap_or(word);
-            word.strip_suffix(')')
-                .filter(|_| index == last)
-                .unwrap_or(word)
-        });
-        let fields = Vec::from_iter(fields.filter(|field| !field.is_empty()));
-        let ([id, attribute, value] | [id, attribute, value, "+"]) = fields[..] else {
-            let error = Error::input("a pattern has an identifier, an attribute and a value");
-            return Err(error.help("write it like (* ^name move) or (<s> ^operator * +)"));
-        };
-        let wanted = |word: &str| match word {
-            "*" => Ok(None),
-            _ if Self::is_identifier(word) => Ok(Some(Symbol::Id(self.identifier(word)?))),
-            _ => input::constant(word).map(|constant| Some(constant.into())),
-        };
-        let (attribute, value) = (wanted(attribute.trim_start_matches('^'))?, wanted(value)?);
-        let ids = match id {
-            "*" => self.memory.identifiers().collect(),
-            id => vec![self.identifier(id)?],
-        };
-        let elements = ids.into_iter().flat_map(|id| self.memory.elements(id));
-        let fitting = elements.filter(|element| {
-            attribute.iter().all(|only| element.attribute == *only)
-                && value.iter().all(|only| element.value == *only)
-                && (element.acceptable || fields.len() == 3)
-        });
-        let lines = Vec::from_iter(fitting.map(ToString::to_string));
-        Ok(match lines.is_empty() {
-            true => "No element fits.".to_owned(),
-            false => lines.join("\n"),
-        })
-    }
-
-    fn source(&self, rule: &Rule) -> String {
-        match self.location(rule.span) {
-            Some(location) => format!("# {location}\n{rule}"),
-            None => rule.to_string(),
+    fn listing(&self, rule: &Rule, full: bool, what: &Print) -> String {
+        match (self.location(rule.span), full) {
+            (Some(location), true) => format!("# {location}\n{rule}"),
+            (None, true) => rule.to_string(),
+            (Some(location), false) if what.filename => format!("{location}: {}", rule.name),
+            _ => rule.name.clone(),
         }
     }
 
-    fn stack(&self) -> String {
+    fn stack(&self, states: bool, operators: bool) -> String {
         let mut lines = Vec::new();
         for (depth, state) in (1..).zip(&self.memory.states) {
-            lines.push(trace::state_line(depth, state));
-            if let Some(operator) = &state.operator {
+            lines.extend(states.then(|| trace::state_line(depth, state)));
+            if let Some(operator) = state.operator.as_ref().filter(|_| operators) {
                 lines.push(trace::operator_line(depth, operator, self.name(operator)));
             }
         }
         lines.join("\n")
     }
 
-    /// `first` and what it leads to, level by level, each once.
-    fn objects(&self, first: Id, depth: u64) -> String {
-        let (mut queue, mut seen) = (VecDeque::from([(first, 1)]), HashSet::from([first]));
-        let mut objects = Vec::new();
-        while let Some((id, level)) = queue.pop_front() {
-            objects.push(self.object(id));
-            let children = self.memory.elements(id).iter();
-            let children = children.filter_map(|element| element.value.id());
-            let new = children.filter(|&child| level < depth && seen.insert(child));
-            queue.extend(new.map(|child| (child, level + 1)));
+    fn dependencies(&self) -> String {
+        let mut lines = Vec::new();
+        for state in &self.memory.states {
+            let ending = if state.dependencies.is_empty() {
+                " nothing."
+            } else {
+                ":"
+            };
+            lines.push(format!("{} depends on{ending}", state.id));
+            lines.extend(
+                state
+                    .dependencies
+                    .iter()
+                    .map(|element| format!("  {element}")),
+            );
         }
-        objects.join("\n")
-    }
-
-    fn object(&self, id: Id) -> String {
-        let mut text = format!("({id}");
-        let (margin, mut line_start) = (text.len(), 0);
-        for element in self.memory.elements(id) {
-            let plus = if element.acceptable { " +" } else { "" };
-            let pair = format!(" ^{} {}{plus}", element.attribute, element.value);
-            let length = text.len() - line_start;
-            if length > margin && length + pair.len() >= WIDTH {
-                line_start = text.len() + 1;
-                text += &format!("\n{:margin$}", "");
-            }
-            text += &pair;
-        }
-        text + ")"
-    }
-
-    pub fn preferences(&self, id: &str, attribute: Option<&str>) -> Result<String, Error> {
-        let id = self.identifier(id)?;
-        let is_state = self.memory.states.iter().any(|state| state.id == id);
-        let attribute = match attribute {
-            Some(word) => Some(input::constant(word.trim_start_matches('^'))?.into()),
-            None => is_state.then(|| Symbol::from("operator")),
-        };
-        let mut preferences = Vec::from_iter(self.memory.preferences(id));
-        preferences.retain(|it| attribute.iter().all(|only| it.element.attribute == *only));
-        preferences.sort_by_key(|preference| preference.kind as u8);
-        if preferences.is_empty() {
-            return Ok(match attribute {
-                None => format!("No preferences for {id}."),
-                Some(attribute) if self.memory.slot(id, &attribute).is_empty() => {
-                    format!("No preferences for {id} ^{attribute}.")
-                }
-                Some(attribute) => format!("{id} ^{attribute} is input, or the architecture's."),
-            });
-        }
-        let rows = preferences.into_iter().map(|preference| {
-            [
-                trace::preference(preference, |value| trace::named(value, self.name(value))),
-                trace::support(preference).to_owned(),
-                preference.rule.clone(),
-            ]
-        });
-        Ok(columns(["preference", "support", "from"], rows))
+        lines.join("\n")
     }
 }

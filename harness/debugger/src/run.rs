@@ -1,184 +1,209 @@
-//! Moving through a run: `step`, `run`, `back`, `init` and breakpoints.
+//! Moving through a run: `step`, `run`, `back`, `init`, `predict` and breakpoints.
 
 use std::sync::atomic::Ordering;
 
 use soarlet_agent::End;
-use soarlet_inspect::{Event, Memory, Pauses, Phase};
+use soarlet_inspect::{Event, Id, Pauses, Phase};
 use soarlet_model::Error;
 use soarlet_model::text::counted;
 
-use super::command::unquoted;
-use super::timeline::Decided;
+use super::command::{self, Break};
+use super::timeline::Place;
 use super::{Debugger, Say, trace};
 
-/// A place before a wave. The agent has finished that decision, but the rest is yet to be shown.
-pub(super) struct Pause {
-    pub memory: Memory,
-    phase: Phase,
-    rest: Decided,
-}
+const PHASES: u64 = 5;
 
-impl Pause {
-    /// The firings and retractions of the wave.
-    fn wave(&self) -> impl Iterator<Item = &Event> {
-        let events = self.rest.events.iter();
-        events.take_while(|event| !matches!(event, Event::Wave(_) | Event::Phase(_)))
-    }
-
-    /// The rules that are about to fire, each once.
-    fn firing(&self) -> Vec<&str> {
-        let mut rules = Vec::from_iter(self.wave().filter_map(|event| match event {
-            Event::Fired(rule) => Some(rule.as_str()),
-            _ => None,
-        }));
-        rules.sort_unstable();
-        rules.dedup();
-        rules
-    }
+/// What a run counts.
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    Decision,
+    Wave,
+    Phase,
+    Output,
+    /// The loss of this state.
+    Goal(Id),
 }
 
 impl Debugger<'_> {
-    /// Runs `count` decisions or waves, or else to the end of the scenario.
+    /// Runs `count` units, or else to the end of the scenario. As in Soar, a unit without a count
+    /// means one of it.
     pub(super) fn run(
         &mut self,
         count: Option<u64>,
-        by_wave: bool,
+        flags: &command::Unit,
         say: &mut Say,
     ) -> Result<String, Error> {
-        if let (None, Some(End::Halt | End::Fault(_))) = (&self.pause, self.timeline.end) {
+        let is_over = matches!(self.timeline.end, Some(End::Halt | End::Fault(_)));
+        if is_over && self.timeline.is_between_decisions() {
             return Ok(format!("{} `back` and `init` lead on.", self.place()));
         }
-        self.timeline.recorded.pause_at(Pauses {
-            always: by_wave,
-            rules: self.breakpoints.clone(),
-        });
-        for done in 1.. {
-            self.advance(by_wave, true, say)?;
-            let at_breakpoint = self.pause.as_ref().and_then(|it| self.breakpoint_in(it));
-            let is_over = self.pause.is_none();
-            if let Some(rule) = at_breakpoint {
-                return Ok(format!("Breakpoint on {rule}.\n{}", self.place()));
-            } else if is_over && self.timeline.end.is_some() || !is_over && count == Some(done) {
-                return Ok(self.place());
-            } else if self.idle.load(Ordering::Relaxed) {
-                return Ok(format!("Stopped. {}", self.place()));
-            } else if count == Some(done) {
-                break;
-            } else if is_over && count.is_none() && self.is_at_limit() {
-                let more = counted(self.scenario.decisions, "decision");
-                return Ok(format!("{} Another `run` adds {more}.", self.place()));
-            }
-        }
-        Ok(String::new())
-    }
-
-    fn is_at_limit(&self) -> bool {
-        let decisions = self.timeline.decisions;
-        decisions.is_multiple_of(self.scenario.decisions)
-    }
-
-    /// Shows a decision as far as its end, or its next wave if that is wanted or has a breakpoint.
-    fn advance(&mut self, by_wave: bool, breaking: bool, say: &mut Say) -> Result<(), Error> {
-        let (mut phase, mut rest) = match self.pause.take() {
-            Some(pause) => (pause.phase, pause.rest),
-            None => {
-                let mut decided = self.timeline.decide()?;
-                decided.events.push_front(Event::Phase(Phase::Input));
-                (Phase::Input, decided)
-            }
+        let (unit, count) = match flags {
+            _ if flags.goal => (Unit::Goal(self.moment().identifier("<s>")?), None),
+            _ if flags.elaboration => (Unit::Wave, count.or(Some(1))),
+            _ if flags.phase => (Unit::Phase, count.or(Some(1))),
+            _ if flags.output => (Unit::Output, count.or(Some(1))),
+            _ => (Unit::Decision, count.or(flags.decision.then_some(1))),
         };
-        while let Some(event) = rest.events.pop_front() {
-            match event {
-                Event::Wave(Some(memory)) => {
-                    let memory = *memory;
-                    let pause = Pause {
-                        memory,
-                        phase,
-                        rest,
-                    };
-                    if by_wave || breaking && self.breakpoint_in(&pause).is_some() {
-                        self.pause = Some(pause);
-                        return Ok(());
-                    }
-                    rest = pause.rest;
-                }
-                event => {
-                    if let Event::Phase(next) = event {
-                        phase = next;
-                    }
-                    trace::event(&event, self.timeline.decisions, self.watch_level, say);
-                }
+        let mut pauses = Pauses {
+            always: false,
+            rules: self.breakpoints.clone(),
+        };
+        let (mut left, mut silent) = (count, 0);
+        let (chunks, mut goal_is_gone) = (self.timeline.tally.chunks, false);
+        while left != Some(0) {
+            // Memory is copied only in a decision that the count may end in.
+            pauses.always = match (unit, left) {
+                (Unit::Wave, _) | (Unit::Phase, Some(..=PHASES)) => true,
+                (Unit::Decision, Some(1)) => self.stop_phase != Phase::Input,
+                _ => false,
+            };
+            let events = self.advance(&pauses, say)?;
+            goal_is_gone |= events.iter().any(|event| match event {
+                Event::Popped(state) => unit == Unit::Goal(*state),
+                _ => false,
+            });
+            let (timeline, next) = (&self.timeline, self.timeline.next_phase());
+            let is_between = timeline.is_between_decisions();
+            let counts = match unit {
+                Unit::Decision => next == Some(self.stop_phase),
+                Unit::Wave => next.is_none() || is_between,
+                Unit::Phase => next.is_some(),
+                Unit::Output => is_between && !timeline.outputs.is_empty(),
+                Unit::Goal(_) => false,
+            };
+            left = left.map(|left| left - u64::from(counts));
+            silent = if counts {
+                0
+            } else {
+                silent + u64::from(is_between)
+            };
+            let place = || self.place();
+            if let Some(rule) = self.breakpoint() {
+                return Ok(format!("Breakpoint on {rule}.\n{}", place()));
+            } else if !is_between {
+                continue;
+            } else if timeline.end.is_some() || goal_is_gone {
+                return Ok(place());
+            } else if self.idle.load(Ordering::Relaxed) {
+                return Ok(format!("Stopped. {}", place()));
+            } else if self.stop_on_chunks && timeline.tally.chunks > chunks {
+                return Ok(format!("Stopped for a new chunk. {}", place()));
+            } else if unit == Unit::Output && silent == self.max_nil_output_cycles {
+                return Ok(format!(
+                    "No output in {}. {}",
+                    counted(silent, "decision"),
+                    place()
+                ));
+            } else if count.is_none() && timeline.decisions.is_multiple_of(self.scenario.decisions)
+            {
+                let more = counted(self.scenario.decisions, "decision");
+                return Ok(format!("{} Another `run` adds {more}.", place()));
             }
         }
-        trace::outputs(&rest.outputs, self.watch_level, say);
-        self.faulted |= matches!(self.timeline.end, Some(End::Fault(_)));
-        Ok(())
+        Ok(
+            match self.timeline.is_between_decisions() && unit != Unit::Phase {
+                true => String::new(),
+                false => self.place(),
+            },
+        )
     }
 
-    fn breakpoint_in<'p>(&self, pause: &'p Pause) -> Option<&'p str> {
-        let mut rules = pause.firing().into_iter();
+    /// Goes to the next stop, and shows what is watched on the way.
+    fn advance(&mut self, pauses: &Pauses, say: &mut Say) -> Result<Vec<Event>, Error> {
+        let events = self.timeline.advance(pauses)?;
+        for event in &events {
+            self.watch.show(event, &self.timeline, say);
+        }
+        if self.timeline.is_between_decisions() {
+            self.watch.show_outputs(&self.timeline.outputs, say);
+            self.faulted |= matches!(self.timeline.end, Some(End::Fault(_)));
+        }
+        Ok(events)
+    }
+
+    /// A rule with a breakpoint that fires in the next wave. One that was set in the middle of a
+    /// decision finds its memory copied, as is all memory after a pause.
+    fn breakpoint(&self) -> Option<&str> {
+        self.timeline.pause.as_ref()?;
+        let mut rules = self.timeline.next_firings().into_iter();
         rules.find(|&rule| self.breakpoints.contains(rule))
     }
 
     /// Where the run stands, as sentences.
-    fn place(&self) -> String {
-        let decision = self.timeline.decisions;
-        if let Some(pause) = &self.pause {
-            let phase = trace::phase_name(pause.phase);
-            let next = match &pause.firing()[..] {
-                [] => "Only retractions are next.".to_owned(),
-                rules => format!("About to fire: {}", rules.join(" ")),
-            };
-            return format!("In the {phase} phase of decision {decision}. {next}");
-        }
-        match self.timeline.end {
-            Some(End::Halt) => format!("The agent halted in decision {decision}."),
-            Some(End::Interrupt) => format!("The agent interrupted itself in decision {decision}."),
-            Some(End::Fault(fault)) => format!("Fault at decision {decision}: {fault}."),
-            None if decision == 0 => "Before decision 1.".to_owned(),
-            None => format!("After decision {decision}."),
+    pub(super) fn place(&self) -> String {
+        let timeline = &self.timeline;
+        let decision = timeline.decisions;
+        match (timeline.next_phase(), timeline.end) {
+            (None, _) => {
+                let phase = trace::phase_name(timeline.phase);
+                let next = match &timeline.next_firings()[..] {
+                    [] => "Only retractions are next.".to_owned(),
+                    rules => format!("About to fire: {}", rules.join(" ")),
+                };
+                format!("In the {phase} phase of decision {decision}. {next}")
+            }
+            (Some(phase), _) if phase != Phase::Input => {
+                format!(
+                    "Before the {} phase of decision {decision}.",
+                    trace::phase_name(phase)
+                )
+            }
+            (_, Some(End::Halt)) => format!("The agent halted in decision {decision}."),
+            (_, Some(End::Interrupt)) => {
+                format!("The agent interrupted itself in decision {decision}.")
+            }
+            (_, Some(End::Fault(fault))) => {
+                let cause = timeline
+                    .recorded
+                    .agent
+                    .cause()
+                    .map(|cause| format!(" ({cause})"));
+                format!(
+                    "Fault at decision {decision}: {fault}{}.",
+                    cause.unwrap_or_default()
+                )
+            }
+            (_, None) if decision == 0 => "Before decision 1.".to_owned(),
+            (_, None) => format!("After decision {decision}."),
         }
     }
 
     pub(super) fn back(&mut self, count: u64) -> Result<String, Error> {
-        let decisions = self.timeline.decisions;
-        self.timeline.rewind(decisions.saturating_sub(count))?;
-        self.pause = None;
+        let decisions = self.timeline.decisions.saturating_sub(count);
+        self.timeline.rewind(Place::after(decisions))?;
         Ok(self.place())
     }
 
     pub(super) fn init(&mut self, say: &mut Say) -> Result<String, Error> {
-        if self.pause.is_some() {
-            self.advance(false, false, say)?;
+        while !self.timeline.is_between_decisions() {
+            self.advance(&Pauses::default(), say)?;
         }
         self.timeline.initialize()?;
         let chunks = counted(self.timeline.learned_at.len() as u64, "chunk");
         Ok(format!("Before decision 1, with {chunks}."))
     }
 
-    pub(super) fn set_breakpoints(
-        &mut self,
-        words: &[String],
-        clear: bool,
-    ) -> Result<String, Error> {
-        let mut breakpoints = self.breakpoints.clone();
-        let moment = self.moment();
-        for word in words {
-            if !clear {
-                breakpoints.insert(moment.rule(word)?.name.clone());
-            } else if !breakpoints.remove(&unquoted(word)) {
-                let error = Error::input(format_args!("there is no breakpoint on `{word}`"));
-                return Err(error.help("`break` lists them"));
-            }
+    /// Runs on to the next decide phase, and comes back.
+    pub(super) fn predict(&mut self) -> Result<String, Error> {
+        let (timeline, mut decided) = (&mut self.timeline, None);
+        let here = timeline.place();
+        while decided.is_none()
+            && !(timeline.is_between_decisions()
+                && matches!(timeline.end, Some(End::Halt | End::Fault(_))))
+        {
+            let events = timeline.advance(&Pauses::default())?;
+            decided = events.iter().find_map(trace::decision_line);
         }
-        if clear && words.is_empty() {
-            breakpoints.clear();
-        }
-        self.breakpoints = breakpoints;
-        Ok(match (words, clear) {
-            ([], false) if self.breakpoints.is_empty() => "No breakpoints.".to_owned(),
-            ([], false) => String::from_iter(self.breakpoints.iter().map(|it| format!("{it}\n"))),
-            _ => String::new(),
-        })
+        timeline.rewind(here)?;
+        Ok(
+            decided.map_or("The run ends before that.".to_owned(), |it| {
+                it.trim().to_owned()
+            }),
+        )
+    }
+
+    pub(super) fn set_breakpoints(&mut self, what: &Break) -> Result<String, Error> {
+        let (moment, rules) = (self.moment(), &mut self.breakpoints);
+        moment.choose(rules, &what.rules, what.clear, ["breakpoint", "break"])
     }
 }

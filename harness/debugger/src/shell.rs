@@ -32,10 +32,18 @@ pub fn interact(debugger: &mut Debugger, mut history: Option<&Path>) -> Result<(
     }
     warn("`help` lists the commands.");
     'session: loop {
-        editor.set_helper(Some(Vocabulary::of(&debugger.moment())));
-        let typed = match editor.readline("soar> ") {
+        editor.set_helper(Some(Vocabulary::of(&debugger.moment(), &debugger.aliases)));
+        let prompt = if debugger.unfinished.is_empty() {
+            "soar> "
+        } else {
+            "    > "
+        };
+        let typed = match editor.readline(prompt) {
             Ok(typed) => typed,
-            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Interrupted) => {
+                debugger.unfinished.clear();
+                continue;
+            }
             Err(ReadlineError::Eof) => break,
             Err(cause) => return Err(unreadable(cause)),
         };
@@ -92,6 +100,11 @@ pub fn script(
             }
             number += 1;
         }
+    }
+    if !debugger.unfinished.is_empty() {
+        let start = number - debugger.unfinished.lines().count() as u64;
+        warn(&format!("line {start}: error: this rule is never closed"));
+        status = status.max(Status::BadInput);
     }
     Ok(match debugger.faulted {
         true => status.max(Status::Failed),

@@ -1,64 +1,51 @@
-//! What a run shows at each watch level.
+//! How the things in a run are spelt.
 
-use soarlet_agent::{Row, RowKind};
-use soarlet_inspect::{Event, Phase, Preference, State, Symbol};
+use soarlet_inspect::{Event, Matched, Phase, Preference, State, Symbol, Wme};
 
-use super::Say;
-
-pub(super) const DECISIONS: u8 = 1;
-const PHASES: u8 = 2;
-const FIRINGS: u8 = 3;
-const ELEMENTS: u8 = 4;
-pub(super) const PREFERENCES: u8 = 5;
-
-pub(super) fn describe(level: u8) -> String {
-    let shown = [
-        "writes",
-        "decisions",
-        "phases",
-        "firings",
-        "elements",
-        "preferences",
-    ];
-    format!("Level {level}: {}.", shown[..=level.into()].join(", "))
+/// How much is shown of the elements that a rule matched.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Detail {
+    None,
+    Timetags,
+    Elements,
 }
 
-pub(super) fn event(event: &Event, decision: u64, level: u8, say: &mut Say) {
-    let line = match event {
-        Event::Wrote(text) => return text.lines().filter(|line| !line.is_empty()).for_each(say),
-        Event::Selected(depth, operator, name) if level >= DECISIONS => {
-            let line = operator_line(*depth, operator, name.as_ref());
-            format!("{decision:>6}: {line}")
+impl Detail {
+    pub fn of(timetags: bool, elements: bool) -> Self {
+        match (timetags, elements) {
+            (_, true) => Self::Elements,
+            (true, _) => Self::Timetags,
+            _ => Self::None,
         }
-        Event::Impasse(depth, state) if level >= DECISIONS => {
-            format!("{decision:>6}: {}", state_line(*depth, state))
+    }
+
+    /// What follows the name of the rule.
+    pub fn show(self, matched: &Matched) -> String {
+        let each = matched.iter().map(|wme| match self {
+            Self::None => String::new(),
+            Self::Timetags => format!(" {}", wme.timetag),
+            Self::Elements => format!("\n    {wme}"),
+        });
+        each.collect()
+    }
+
+    /// An element, with its timetag if timetags are shown at all.
+    pub fn element(self, wme: &Wme) -> String {
+        match self {
+            Self::None => wme.element.to_string(),
+            _ => wme.to_string(),
         }
-        Event::Learned(chunk) if level >= DECISIONS => format!("Learned {chunk}"),
-        Event::Phase(phase) if level >= PHASES => format!("--- {} phase ---", phase_name(*phase)),
-        Event::Fired(rule) if level >= FIRINGS => format!("Firing {rule}"),
-        Event::Retracted(rule) if level >= FIRINGS => format!("Retracting {rule}"),
-        Event::Added(element) if level >= ELEMENTS => format!("=>WM: {element}"),
-        Event::Removed(element) if level >= ELEMENTS => format!("<=WM: {element}"),
-        Event::Preferred(made) if level >= PREFERENCES => {
-            format!(
-                " --> {} {}",
-                preference(made, Symbol::to_string),
-                support(made)
-            )
-        }
-        _ => return,
-    };
-    say(&line);
+    }
 }
 
-pub(super) fn outputs(rows: &[Row], level: u8, say: &mut Say) {
-    for row in rows.iter().filter(|_| level >= DECISIONS) {
-        let arrow = if row.event == RowKind::Output {
-            "=>"
-        } else {
-            "<="
-        };
-        say(&format!("{arrow}output: ^{} {}", row.subject, row.value));
+/// What a decide phase did, if `event` is that.
+pub(super) fn decision_line(event: &Event) -> Option<String> {
+    match event {
+        Event::Selected(depth, operator, name) => {
+            Some(operator_line(*depth, operator, name.as_ref()))
+        }
+        Event::Impasse(depth, state) => Some(state_line(*depth, state)),
+        _ => None,
     }
 }
 

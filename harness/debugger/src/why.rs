@@ -5,27 +5,17 @@ use std::collections::BTreeSet;
 use soarlet_inspect::{Element, Match};
 use soarlet_lang::{Condition, Pattern, Rule, Term, Test};
 use soarlet_model::Error;
-use soarlet_model::text::{columns, counted, grouped};
+use soarlet_model::text::{counted, grouped};
 
 use super::Debugger;
 use super::moment::Moment;
+use super::trace::Detail;
 
 /// How many matches are shown, and how many of the elements that a condition finds.
 const EXAMPLES: usize = 5;
 
-impl Moment<'_> {
-    pub fn match_set(&self) -> String {
-        let rows = Vec::from_iter(self.rules().filter_map(|rule| {
-            let count = *self.memory.matches(rule, 0).counts.last()?;
-            (count > 0).then(|| [grouped(count), rule.name.clone()])
-        }));
-        match rows.is_empty() {
-            true => "No rule matches.".to_owned(),
-            false => columns([">matches", "rule"], rows),
-        }
-    }
-
-    pub fn matches(&self, word: &str, with_elements: bool) -> Result<String, Error> {
+impl Moment {
+    pub fn matches(&self, word: &str, detail: Detail) -> Result<String, Error> {
         let rule = self.rule(word)?;
         let matches = self.memory.matches(rule, EXAMPLES);
         let failing = matches.counts.iter().position(|&count| count == 0);
@@ -49,9 +39,12 @@ impl Moment<'_> {
             (None, _) => format!("{} complete matches:", grouped(total)),
         });
         for example in &matches.furthest {
-            lines.push(format!("  {}", describe(example, failing, rule)));
-            let elements = example.elements.iter().filter(|_| with_elements);
-            lines.extend(elements.map(|element| format!("    {element}")));
+            let wmes = example.elements.iter().filter_map(|element| {
+                let mut wmes = self.memory.wmes_of(element.id).iter();
+                wmes.find(|wme| wme.element == *element).cloned()
+            });
+            let matched = detail.show(&wmes.collect());
+            lines.push(format!("  {}{matched}", describe(example, failing, rule)));
         }
         if let left @ 1.. = total - matches.furthest.len() as u64 {
             lines.push(format!("  and {} more", grouped(left)));
@@ -150,7 +143,9 @@ impl Debugger<'_> {
             })?,
         };
         let name = &chunk.name;
-        let Some(explanation) = self.timeline.recorded.explain(name) else {
+        let explanation = self.timeline.recorded.explain(name);
+        let Some(explanation) = explanation.filter(|_| self.timeline.learned_at.contains_key(name))
+        else {
             let error = Error::input(format_args!("`{name}` was loaded, not learned"));
             return Err(error.help("`print --chunks` lists the chunks"));
         };

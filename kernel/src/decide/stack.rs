@@ -78,7 +78,7 @@ record! {
         /// The o-supported preferences made in this substate, which go when it does.
         pub(crate) persistent: Preference<W> = 5 by memory::OF_OWNER,
         /// The goal dependency set.
-        pub(crate) dependencies: Clause<W> = 6 by clause::NEXT,
+        pub dependencies: Clause<W> = 6 by clause::NEXT,
     }
     links {
         pub(crate) BELOW = 0 over below,

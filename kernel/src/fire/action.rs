@@ -25,6 +25,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let production = self.get(instantiation.production());
         let work = Work(self.get(instantiation.status()));
         self.mark_fired(instantiation, work);
+        self.machine
+            .observe(Observation::Matched(instantiation.token()));
         self.machine.observe(Observation::Fired(production));
         let derivation = if work.level() == Level::TOP {
             Derivation::NULL

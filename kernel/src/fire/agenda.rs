@@ -66,7 +66,24 @@ impl Work {
     }
 }
 
+/// What an instantiation on the agenda waits to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pending<W> {
+    /// To fire on this match, with o-support or not.
+    Assertion(Token<W>, bool),
+    /// To retract.
+    Retraction,
+}
+
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    pub(crate) fn pending(&self, instantiation: Instantiation<W>) -> Pending<W> {
+        if self.has(instantiation.status(), status::UNMATCHED) {
+            return Pending::Retraction;
+        }
+        let work = self.classify(instantiation);
+        Pending::Assertion(instantiation.token(), work.is_o_supported())
+    }
+
     /// Hears from the match that an instantiation no longer holds.
     #[inline(always)]
     pub(crate) fn unmatch(&mut self, instantiation: Instantiation<W>) {

@@ -6,5 +6,6 @@ mod copy;
 mod support;
 
 pub(crate) use action::Firing;
+pub use agenda::Pending;
 pub(crate) use agenda::{Instantiation, Work};
 pub(crate) use support::Tested;

@@ -8,7 +8,9 @@ use super::derivation::flag;
 use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::memory::{element_flag, preference_flag};
-use crate::{Agent, Element, Kind, Level, List, Machine, PreferenceKind, Symbol, Word};
+use crate::{
+    Agent, Element, Kind, Level, List, Machine, Observation, PreferenceKind, Symbol, Word,
+};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Ties a substate to what an o-supported firing rests on, if that added to local memory.
@@ -81,6 +83,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     && self.get(ground.id()) == self.get(element.id()).symbol()
             });
             if depends {
+                self.machine.observe(Observation::Doomed(
+                    self.get(state.id()),
+                    self.triple(element),
+                ));
                 self.raise(Globals::signals(), signal::CUT_AT_ONCE);
                 return self.cut_below(self.get(self.get(state.id()).level()).above());
             }

@@ -6,9 +6,14 @@ use crate::{Agent, Machine, Observation, Word};
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Removes a production that has no instantiation, and the nodes that only it used.
     /// No token may be queued.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn excise(&mut self, production: Production<W>) {
-        let mut node = production.node();
+        self.prune(production.node());
+    }
+
+    /// Removes `node` and those above it, as far as they have no children.
+    #[inline(never)]
+    pub(crate) fn prune(&mut self, mut node: Node<W>) {
         while node != self.top_node() && self.is_childless(node) {
             let kind = self.node_kind(node);
             if kind != NodeKind::PRODUCTION {
@@ -48,7 +53,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Takes `node` from among the children of its parent, which it still points to.
-    pub(super) fn disown(&mut self, node: Node<W>) {
+    pub(crate) fn disown(&mut self, node: Node<W>) {
         let parent = self.get(node.parent());
         self.remove(parent.children(), node);
         if W::INDEXED {

@@ -1,10 +1,11 @@
 //! An agent of one word width: the kernel, with its input and its trace.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use soarlet_kernel::inspect::{Identifier, Inspect};
-use soarlet_kernel::{Event, Fault, Machine, Word};
-use soarlet_lang::{Diagnostic, Program, Rule, Uses};
+use soarlet_kernel::{Event, Fault, Machine, Symbol, Word};
+use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
 
 use crate::compile::{compile, prepare};
 use crate::decompile::decompile;
@@ -12,10 +13,11 @@ use crate::error::Error;
 use crate::functions::{Functions, Provided};
 use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
 use crate::input::{Change, Command, Editor, Object};
+use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
 use crate::status;
-use crate::symbols::Symbols;
+use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
 use crate::watch::Watch;
 
@@ -53,32 +55,35 @@ pub struct Image {
 /// An agent of one word width.
 pub struct Engine<W: HostWord> {
     kernel: Kernel<W>,
+    /// Those that it started with.
+    settings: soarlet_kernel::Settings,
     input_link: Object<W>,
     commands: Vec<Command>,
-    decoder: Decoder,
+    pub(crate) decoder: Decoder,
     details: Vec<Row>,
-    fault: Option<Fault>,
+    pub(crate) fault: Option<Fault>,
     /// Whether the agent's `max-elaborations` is more than a word can count.
     lacks_waves: bool,
 }
 
 impl<W: HostWord> Engine<W> {
-    pub(crate) fn new(program: &Program, options: &Options, floor: W) -> Result<Self, Error> {
-        let uses = Uses::of(&program.rules);
-        let settings = options.settings::<W>(program, &uses);
+    pub(crate) fn new(
+        program: &Program,
+        uses: &Uses,
+        options: &Options,
+        floor: W,
+    ) -> Result<Self, Error> {
+        let settings = options.settings::<W>(program, uses);
         let seed = options.seed(&program.settings);
         let selector = Selector::new(&program.settings, seed);
         let mut kernel = Kernel::new(Host::new(selector, Functions::new(seed)));
         let room = Self::bytes(W::TOP.minus(floor));
         guard(|| kernel.format(floor, &settings)).map_err(|_| Error::TooLarge(room))?;
-        guard(|| prepare(&mut kernel, &uses)).map_err(|_| Error::TooLarge(room))?;
-        let productions =
-            compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
+        guard(|| prepare(&mut kernel, uses)).map_err(|_| Error::TooLarge(room))?;
+        compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
         guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
-        for (production, rule) in productions.into_iter().zip(&program.rules) {
-            kernel.machine.names.add(production, rule.name.clone());
-        }
         Ok(Self {
+            settings,
             input_link: Object::new(kernel.input_link()),
             kernel,
             commands: Vec::new(),
@@ -98,6 +103,30 @@ impl<W: HostWord> Engine<W> {
 
     pub(crate) fn initialize(&mut self) {
         self.edit(|editor, link| editor.initialize(link));
+    }
+
+    pub(crate) fn revise(&mut self, revision: Arc<Revision>, stop: usize) {
+        let first = self.settings;
+        if stop == 0 {
+            return self.edit(|editor, _| revision.apply(editor.kernel, first));
+        }
+        let interventions = &mut self.kernel.machine.interventions;
+        interventions.schedule(stop, Box::new(move |kernel| revision.apply(kernel, first)));
+    }
+
+    /// The symbol for `constant`.
+    pub fn word(&mut self, constant: &Constant) -> Result<Symbol<W>, Unrepresentable> {
+        self.kernel.machine.symbols.word(constant)
+    }
+
+    /// Gives any identifier an element, as input does. A null value makes an identifier.
+    pub fn add_element(&mut self, element: [Symbol<W>; 3]) {
+        self.edit(|editor, link| editor.add_anywhere(link, element.map(|it| it.0)));
+    }
+
+    /// Removes any element but a state's operator, its `^io` and the two links.
+    pub fn remove_element(&mut self, element: [Symbol<W>; 3]) {
+        self.edit(|editor, link| editor.remove_anywhere(link, element.map(|it| it.0)));
     }
 
     pub(crate) fn complete(&mut self, path: Option<&str>, most: usize) -> bool {

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 use std::ops::IndexMut;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
@@ -77,6 +78,35 @@ pub trait Observer<W: HostWord>: Any + Send + Sync {
     fn report(&mut self, _event: Event, _word: W, _view: &View<W>) {}
 }
 
+pub(crate) type Intervention<W> = Box<dyn FnOnce(&mut Kernel<W>) + Send + Sync>;
+
+/// What is to be done in the middle of the next decision. It stops before each phase and wave.
+pub(crate) struct Interventions<W: HostWord> {
+    /// Each with the number of its stop, in order.
+    due: VecDeque<(usize, Intervention<W>)>,
+    stop: usize,
+}
+
+impl<W: HostWord> Interventions<W> {
+    /// Stop 1 is before the propose phase.
+    pub fn schedule(&mut self, stop: usize, intervention: Intervention<W>) {
+        self.due.push_back((stop, intervention));
+        self.stop = 1;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make(kernel: &mut Kernel<W>) -> bool {
+        let Self { due, stop } = &mut kernel.machine.interventions;
+        let Some((_, intervention)) = due.pop_front_if(|(at, _)| at == stop) else {
+            *stop += 1;
+            return false;
+        };
+        intervention(kernel);
+        true
+    }
+}
+
 pub(crate) struct Host<W: HostWord> {
     memory: Box<W::Memory>,
     /// What the kernel has reported in this decision.
@@ -94,7 +124,8 @@ pub(crate) struct Host<W: HostWord> {
     pub misordered: OnceLock<[Symbol<W>; 2]>,
     /// How many phases have ended at `max-elaborations`.
     pub unsettled_phases: u64,
-    selector: Selector,
+    pub selector: Selector,
+    pub interventions: Interventions<W>,
 }
 
 impl<W: HostWord> Host<W> {
@@ -112,6 +143,10 @@ impl<W: HostWord> Host<W> {
             misordered: OnceLock::new(),
             unsettled_phases: 0,
             selector,
+            interventions: Interventions {
+                due: VecDeque::new(),
+                stop: 0,
+            },
         }
     }
 
@@ -223,6 +258,11 @@ impl<W: HostWord> Machine for Host<W> {
         if self.observer.is_some() {
             self.tell_observer(move |observer, view| observer.observe(observation, view));
         }
+    }
+
+    #[inline(always)]
+    fn intervene(kernel: &mut Kernel<W>) -> bool {
+        !kernel.machine.interventions.due.is_empty() && Interventions::make(kernel)
     }
 
     fn call(&mut self, function: Kind, arguments: [Symbol<W>; 2]) -> Symbol<W> {

@@ -39,6 +39,11 @@ impl fmt::Display for Id {
     }
 }
 
+/// Whether this is one of the kernel's own elements, by which rules find states and identifiers.
+pub fn is_of_root<W: HostWord>([_, attribute, value]: [Symbol<W>; 3]) -> bool {
+    attribute == Symbol::goal() || value == Symbol::object()
+}
+
 /// The names of identifiers. Each has the first letter of the attribute that first led to it, and
 /// the next number for that letter, so every configuration agrees on them.
 pub struct Identifiers<W> {
@@ -114,6 +119,8 @@ impl<W: HostWord> Identifiers<W> {
             'I'
         } else {
             let name = view.machine.symbols.name(attribute).unwrap_or_default();
+            // As in Soar, where the link to semantic memory is not taken for a state.
+            let name = if name == "smem" { "link" } else { name };
             let first = name.chars().next().filter(char::is_ascii_alphabetic);
             first.map_or('I', |letter| letter.to_ascii_uppercase())
         };
@@ -134,6 +141,14 @@ impl<W: HostWord> Identifiers<W> {
     /// The name of `id`.
     pub fn id(&mut self, id: Symbol<W>) -> Id {
         self.name(id, 'I')
+    }
+
+    /// The identifier that has this name, or had it last.
+    pub fn find(&self, name: Id) -> Option<Symbol<W>> {
+        self.names
+            .iter()
+            .find(|(_, known)| **known == name)
+            .map(|(id, _)| *id)
     }
 
     /// `symbol` as a trace or a `write` shows it.

@@ -77,6 +77,13 @@ impl<W: Word> Object<W> {
             slots: BTreeMap::new(),
         }
     }
+
+    fn find(&mut self, id: W) -> Option<&mut Self> {
+        if self.word == id {
+            return Some(self);
+        }
+        self.slots.values_mut().flatten().find_map(|it| it.find(id))
+    }
 }
 
 /// Makes changes in the kernel and in the copy alike.
@@ -105,6 +112,24 @@ impl<W: HostWord> Editor<'_, W> {
     pub fn complete(&mut self, command: Identifier<W>) {
         let [attribute, value] = [STATUS, COMPLETE].map(|name| self.symbol(name));
         self.add_element([command.symbol().0, attribute, value]);
+    }
+
+    /// The copy is a tree, so a second link to an identifier stays out of it.
+    pub fn add_anywhere(&mut self, link: &mut Object<W>, element @ [id, attribute, value]: [W; 3]) {
+        match link.find(id) {
+            Some(object) if Symbol(value).as_identifier().is_none() => {
+                self.insert(object, attribute, value);
+            }
+            _ => drop(self.add_element(element)),
+        }
+    }
+
+    pub fn remove_anywhere(&mut self, link: &mut Object<W>, [id, attribute, value]: [W; 3]) {
+        if let Some(object) = link.find(id) {
+            self.retain(object, attribute, |old| old.word != value);
+        }
+        self.kernel.remove_input(id, attribute, value);
+        self.kernel.remove_element(id, attribute, value);
     }
 
     fn restore(&mut self, object: &mut Object<W>) {

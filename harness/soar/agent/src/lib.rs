@@ -28,6 +28,7 @@ mod identifiers;
 mod input;
 mod names;
 mod output;
+mod revision;
 mod selection;
 mod settings;
 mod status;
@@ -40,15 +41,18 @@ pub mod observe {
     pub use crate::decompile::preference_of;
     pub use crate::engine::Engine;
     pub use crate::host::{HostWord, Observer, Onlooker, View};
-    pub use crate::identifiers::{Id, Identifiers};
+    pub use crate::identifiers::{Id, Identifiers, is_of_root};
     pub use crate::names::Names;
 }
 
-use soarlet_lang::{Diagnostic, Program, Rule};
+use std::sync::Arc;
+
+use soarlet_lang::{Diagnostic, Program, Rule, Uses};
 
 pub use engine::{Decision, End, Image};
 pub use error::Error;
 pub use input::{Change, Command, Table, Value};
+pub use revision::Revision;
 pub use settings::{Configuration, Options};
 pub use soarlet_kernel::{Event, Fault};
 pub use soarlet_lang::Constant;
@@ -85,10 +89,23 @@ impl Agent {
         options: &Options,
         configuration: Configuration,
     ) -> Result<Self, Error> {
+        Self::ready_for(&Uses::of(&program.rules), program, options, configuration)
+    }
+
+    /// The same, with all that `uses` need of the architecture. They include those of `program`,
+    /// and of any rule that a [`Revision`] is to add.
+    pub fn ready_for(
+        uses: &Uses,
+        program: &Program,
+        options: &Options,
+        configuration: Configuration,
+    ) -> Result<Self, Error> {
         Ok(Self(match configuration {
-            Configuration::Host => Width::Host(Engine::new(program, options, host::FLOOR)?.into()),
+            Configuration::Host => {
+                Width::Host(Engine::new(program, uses, options, host::FLOOR)?.into())
+            }
             Configuration::Brick { floor } => {
-                Width::Brick(Engine::new(program, options, floor.cast_signed())?.into())
+                Width::Brick(Engine::new(program, uses, options, floor.cast_signed())?.into())
             }
         }))
     }
@@ -126,6 +143,20 @@ impl Agent {
     /// Starts over from a bare top state, also after a halt. Chunks and the input link stay.
     pub fn initialize(&mut self) {
         either!(&mut self.0, engine => engine.initialize());
+    }
+
+    /// Has the next decision's rows list all of the output, as those of a first decision do.
+    pub fn forget_output(&mut self) {
+        either!(&mut self.0, engine => engine.decoder = Decoder::default());
+    }
+
+    /// Changes the rules and settings, of this agent alone and not of firmware that it is the twin
+    /// of. The new rules must suit the configuration; if they do not fit, the agent faults.
+    ///
+    /// With `stop` 0 that happens now. Otherwise it happens in the next decision, once that many
+    /// phases and waves have begun and before the next one does.
+    pub fn revise(&mut self, revision: Arc<Revision>, stop: usize) {
+        either!(&mut self.0, engine => engine.revise(revision, stop));
     }
 
     /// Runs one decision.
@@ -173,6 +204,11 @@ impl Agent {
     /// The rule, function or symbols behind the fault that ended the run, where that is known.
     pub fn cause(&self) -> Option<String> {
         either!(&self.0, engine => engine.cause())
+    }
+
+    /// The limit that the agent has passed, in a decision or since the last.
+    pub fn fault(&self) -> Option<Fault> {
+        either!(&self.0, engine => engine.fault)
     }
 
     /// The bytes of heap in use, rules included.

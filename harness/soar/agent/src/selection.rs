@@ -24,6 +24,14 @@ impl Selector {
         }
     }
 
+    /// Takes other settings, and their seed if they have one.
+    pub fn configure(&mut self, settings: &Settings) {
+        self.settings = settings.clone();
+        if let Some(seed) = settings.seed {
+            self.random.seed(seed.into());
+        }
+    }
+
     /// Whether a candidate with `count` numeric preferences that add up to `sum` leads.
     pub fn accept(&mut self, first: bool, sum: f64, count: u32) -> bool {
         if first {

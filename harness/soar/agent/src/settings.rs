@@ -30,6 +30,17 @@ pub struct Options {
 }
 
 impl Options {
+    /// The agent's settings, with these options in them.
+    pub fn over(&self, agent: &lang::Settings) -> lang::Settings {
+        let always = (self.learn == Some(true)).then_some(lang::Learning::Always);
+        lang::Settings {
+            learning: agent.learning.or(always),
+            add_osk: self.add_osk.or(agent.add_osk),
+            seed: self.seed.or(agent.seed),
+            ..agent.clone()
+        }
+    }
+
     pub(crate) fn seed(&self, agent: &lang::Settings) -> u32 {
         self.seed.or(agent.seed).unwrap_or(0)
     }
@@ -39,7 +50,7 @@ impl Options {
         program: &lang::Program,
         uses: &lang::Uses,
     ) -> kernel::Settings {
-        let agent = &program.settings;
+        let agent = &self.over(&program.settings);
         let limit = |limit: Option<u32>| limit.unwrap_or(DEFAULT_LIMIT);
         let most_waves = if W::HOST { i64::MAX } else { i16::MAX.into() };
         kernel::Settings {
@@ -47,11 +58,10 @@ impl Options {
                 Some(lang::Learning::Always) => kernel::Learning::Always,
                 Some(lang::Learning::Only) => kernel::Learning::Only,
                 Some(lang::Learning::Except) => kernel::Learning::Except,
-                None if self.learn == Some(true) => kernel::Learning::Always,
                 None | Some(lang::Learning::Never) => kernel::Learning::Never,
             },
             bottom_only: agent.bottom_only,
-            add_osk: self.add_osk.or(agent.add_osk).unwrap_or(false),
+            add_osk: agent.add_osk.unwrap_or(false),
             prohibits: uses.prohibits,
             non_numeric: uses.non_numeric(),
             list_objects: uses.unconnected,

@@ -4,7 +4,7 @@ use soarlet_kernel::Symbol;
 use soarlet_kernel::inspect::Observation;
 
 use crate::host::{HostWord, Observer, View};
-use crate::identifiers::Identifiers;
+use crate::identifiers::{Identifiers, is_of_root};
 use crate::trace::{Row, RowKind};
 
 pub(crate) struct Watch<W> {
@@ -18,7 +18,7 @@ impl<W: HostWord> Observer<W> for Watch<W> {
         self.identifiers.observe(observation, view);
         let rule = |kind, production| Some(Row::new(kind, view.machine.names.of(production), ""));
         let mut element = |kind, triple: [Symbol<W>; 3]| {
-            (triple[1] != Symbol::goal()).then(|| {
+            (!is_of_root(triple)).then(|| {
                 let [id, attribute, value] = triple.map(|it| self.identifiers.text(view, it));
                 match triple[1] == Symbol::proposal() {
                     true => Row::new(kind, format!("{id} ^operator"), value + " +"),

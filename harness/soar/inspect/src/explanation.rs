@@ -6,7 +6,7 @@ use soarlet_agent::observe::{HostWord, Identifiers, View};
 use soarlet_kernel::inspect::{Inspect, Observation};
 use soarlet_kernel::{Clause, Kind, Level, Production, Stored, Symbol};
 
-use crate::memory::Element;
+use crate::element::Element;
 
 /// Where a chunk came from.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,36 +1,47 @@
 //! What an agent does, in the order in which it happens.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use soarlet_agent::observe::{HostWord, Identifiers, Observer, View};
-use soarlet_kernel::inspect::{self, Inspect, Observation, Phase};
+use soarlet_agent::observe::{Engine, HostWord, Id, Identifiers, Observer, View, is_of_root};
+use soarlet_kernel::inspect::{self, Inspect, Observation, Pending, Phase};
 use soarlet_kernel::{self as kernel, Level, PreferenceKind, Production};
 
+use crate::element::Element;
 use crate::explanation::Explainer;
-use crate::memory::{Element, Memory, Preference, State, Support};
+use crate::memory::{Firing, Memory, Preference, State, Support};
 use crate::symbol::{Made, Symbol};
+use crate::timetags::{Matched, Timetags, Wme};
 
 /// One entry of a journal.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
+    /// The memory before the phase or wave that is next, if [`Pauses`] asked for it.
+    Pause(Box<Memory>),
     /// A phase after the input phase began.
     Phase(Phase),
-    /// A wave of firings and retractions began, with this memory if [`Pauses`] asked for it.
-    Wave(Option<Box<Memory>>),
-    /// This rule fired.
-    Fired(String),
+    /// A wave of firings and retractions began.
+    Wave,
+    /// This rule fired on these elements.
+    Fired(String, Matched),
     /// An instantiation of this rule retracted.
     Retracted(String),
     /// The last firing made this preference.
     Preferred(Preference),
     /// This element entered working memory.
-    Added(Element),
+    Added(Arc<Wme>),
     /// This element left working memory.
-    Removed(Element),
+    Removed(Arc<Wme>),
+    /// This substate was removed, because this element of its goal dependency set had left.
+    Doomed(Id, Element),
+    /// This state left the goal stack.
+    Popped(Id),
     /// The state at this depth, from 1, selected this operator, which has this name.
     Selected(usize, Symbol, Option<Symbol>),
     /// This state at this depth was made, or under `waitsnc` was left to wait.
     Impasse(usize, State),
+    /// A phase ended at `max-elaborations`, with rules yet to fire.
+    MaxElaborations,
     /// One `write` gave this text.
     Wrote(String),
     /// This chunk was added.
@@ -40,28 +51,29 @@ pub enum Event {
 /// Where someone may want to look. A decision cannot stop halfway, so its memory is copied there.
 #[derive(Clone, Debug, Default)]
 pub struct Pauses {
-    /// Before every wave.
+    /// Before every phase and wave.
     pub always: bool,
-    /// Before a wave in which one of these rules fires, and every later wave of that decision.
+    /// Before a wave for which one of these rules waits, and for the rest of that decision.
     pub rules: BTreeSet<String>,
 }
 
 pub(crate) struct Journal<W> {
     pub pauses: Pauses,
     pub explainer: Explainer<W>,
-    identifiers: Identifiers<W>,
+    pub identifiers: Identifiers<W>,
     events: Vec<Event>,
     /// The latest preferences, which become events once their identifiers have names.
     unnamed: Vec<Made<W>>,
     /// Whether this decision has had a pause.
     paused: bool,
-    /// The number of the latest wave, its place among the events, and the chunks before it.
-    wave: (u64, usize, usize),
-    firing: Production<W>,
-    /// The rule and the wave that made each preference.
-    makers: HashMap<inspect::Preference<W>, (Production<W>, u64)>,
-    /// The rule that last gave each element o-support.
-    persisters: HashMap<inspect::Element<W>, Production<W>>,
+    timetags: Timetags<W>,
+    firing: Firing<W>,
+    /// The firing that made each preference.
+    makers: HashMap<inspect::Preference<W>, Firing<W>>,
+    /// The firing that last gave each element o-support.
+    persisters: HashMap<inspect::Element<W>, Firing<W>>,
+    /// The first element to leave the goal dependency set of each substate that is about to go.
+    doomed: HashMap<kernel::Symbol<W>, Element>,
     /// The text of the `write` in hand, unless an argument has failed.
     written: Option<String>,
     operator_name: Option<Symbol>,
@@ -80,40 +92,53 @@ impl<W: HostWord> Observer<W> for Journal<W> {
         let event = match observation {
             Observation::Phase(phase) => {
                 self.paused &= phase != Phase::Propose;
+                self.pause_if(self.pauses.always, view);
                 Event::Phase(phase)
             }
             Observation::Wave => {
-                self.wave = (self.wave.0 + 1, self.events.len(), self.chunks());
-                let wanted = self.paused || self.pauses.always;
-                Event::Wave(wanted.then(|| self.memory(view).into()))
+                self.pause_if(self.pauses.always || self.is_awaited(view), view);
+                Event::Wave
+            }
+            Observation::MaxElaborations => Event::MaxElaborations,
+            Observation::Matched(token) => {
+                return self.firing.matched = self.timetags.matched(view, token);
             }
             Observation::Fired(production) => {
-                self.firing = production;
-                let name = view.machine.names.of(production);
-                if !self.paused && self.pauses.rules.contains(name) {
-                    self.paused = true;
-                    let memory = self.memory_before(view, self.wave.0, self.wave.2);
-                    self.events[self.wave.1] = Event::Wave(Some(memory.into()));
-                }
-                Event::Fired(name.to_owned())
+                self.firing.production = production;
+                let rule = view.machine.names.of(production).to_owned();
+                Event::Fired(rule, Arc::clone(&self.firing.matched))
             }
             Observation::Preferred(preference, o_supported) => {
                 self.unnamed.push(Made::read(view, preference, o_supported));
-                self.makers.insert(preference, (self.firing, self.wave.0));
+                self.makers.insert(preference, self.firing.clone());
                 if o_supported && view.get(preference.kind()) == PreferenceKind::ACCEPTABLE {
                     self.persisters
-                        .insert(view.get(preference.element()), self.firing);
+                        .insert(view.get(preference.element()), self.firing.clone());
                 }
                 return;
             }
             Observation::Retracted(production) => {
                 Event::Retracted(view.machine.names.of(production).to_owned())
             }
-            Observation::Added(triple) if triple[1] != kernel::Symbol::goal() => {
-                Event::Added(Element::read(view, &mut self.identifiers, triple))
+            // A substate goes with the operator above it, whatever it depends on.
+            Observation::Doomed(state, triple) if triple[1] != kernel::Symbol::operator() => {
+                let element = Element::read(view, &mut self.identifiers, triple);
+                self.doomed.entry(state.symbol()).or_insert(element);
+                return;
             }
-            Observation::Removed(triple) if triple[1] != kernel::Symbol::goal() => {
-                Event::Removed(Element::read(view, &mut self.identifiers, triple))
+            Observation::Removed([_, attribute, state]) if attribute == kernel::Symbol::goal() => {
+                let id = self.identifiers.id(state);
+                let cause = self.doomed.remove(&state);
+                self.events
+                    .extend(cause.map(|element| Event::Doomed(id, element)));
+                Event::Popped(id)
+            }
+            Observation::Added(triple) if !is_of_root(triple) => {
+                let element = Element::read(view, &mut self.identifiers, triple);
+                Event::Added(self.timetags.add(triple, element))
+            }
+            Observation::Removed(triple) if let Some(wme) = self.timetags.remove(triple) => {
+                Event::Removed(wme)
             }
             _ => return,
         };
@@ -159,7 +184,7 @@ impl<W: HostWord> Observer<W> for Journal<W> {
                     .of(view.get(view.chunks().head()))
                     .to_owned();
                 self.explainer
-                    .learned(&chunk, view.machine.names.of(self.firing));
+                    .learned(&chunk, view.machine.names.of(self.firing.production));
                 self.events.push(Event::Learned(chunk));
             }
             _ => {}
@@ -169,15 +194,20 @@ impl<W: HostWord> Observer<W> for Journal<W> {
 
 impl<W: HostWord> Journal<W> {
     pub fn new(view: &View<W>) -> Self {
+        let mut identifiers = Identifiers::new(view);
         Self {
+            timetags: Timetags::new(view, &mut identifiers),
             pauses: Pauses::default(),
             explainer: Explainer::default(),
-            identifiers: Identifiers::new(view),
+            identifiers,
             events: Vec::new(),
             unnamed: Vec::new(),
             paused: false,
-            wave: (0, 0, 0),
-            firing: Production::NULL,
+            firing: Firing {
+                production: Production::NULL,
+                matched: Matched::default(),
+            },
+            doomed: HashMap::new(),
             makers: HashMap::new(),
             persisters: HashMap::new(),
             written: Some(String::new()),
@@ -188,9 +218,8 @@ impl<W: HostWord> Journal<W> {
     /// Enters the latest preferences.
     pub fn settle(&mut self, view: &View<W>) {
         self.identifiers.settle(view);
-        let rule = view.machine.names.of(self.firing);
         for made in self.unnamed.drain(..) {
-            let preference = Preference::new(view, &mut self.identifiers, &made, rule);
+            let preference = Preference::new(view, &mut self.identifiers, &made, &self.firing);
             self.events.push(Event::Preferred(preference));
         }
     }
@@ -199,22 +228,36 @@ impl<W: HostWord> Journal<W> {
         std::mem::take(&mut self.events)
     }
 
-    fn chunks(&self) -> usize {
-        self.explainer.chunks.len()
-    }
-
     pub fn memory(&mut self, view: &View<W>) -> Memory {
-        self.memory_before(view, u64::MAX, self.chunks())
+        let maker = |support| match support {
+            Support::Preference(preference) => self.makers.get(&preference),
+            Support::Persistent(element) => self.persisters.get(&element),
+        };
+        Memory::read(view, &mut self.identifiers, &self.timetags, maker)
     }
 
-    /// Working memory changes only after a wave, so it is enough to leave out its preferences.
-    fn memory_before(&mut self, view: &View<W>, wave: u64, chunks: usize) -> Memory {
-        Memory::read(view, &mut self.identifiers, chunks, |support| {
-            let (rule, made_in) = match support {
-                Support::Preference(preference) => *self.makers.get(&preference)?,
-                Support::Persistent(element) => (*self.persisters.get(&element)?, 0),
-            };
-            (made_in < wave).then(|| view.machine.names.of(rule))
-        })
+    fn pause_if(&mut self, wanted: bool, view: &View<W>) {
+        self.paused |= wanted;
+        if self.paused {
+            let memory = self.memory(view);
+            self.events.push(Event::Pause(memory.into()));
+        }
     }
+
+    /// Whether one of the rules to pause at waits to fire.
+    fn is_awaited(&self, view: &View<W>) -> bool {
+        let rules = &self.pauses.rules;
+        !rules.is_empty()
+            && view.agenda().any(|(production, pending)| {
+                pending != Pending::Retraction && rules.contains(view.machine.names.of(production))
+            })
+    }
+}
+
+/// The journal of `engine`, up to date.
+pub(crate) fn settled<W: HostWord>(engine: &mut Engine<W>) -> (&mut Journal<W>, View<'_, W>) {
+    let observed = engine.observed::<Journal<W>>();
+    let (journal, view) = observed.expect("a recorded agent has a journal");
+    journal.settle(&view);
+    (journal, view)
 }

@@ -4,27 +4,32 @@
 //! as in Soar. A [`Memory`] is a copy of what rules see at one moment, and tells how far a rule
 //! [`Matches`]. An [`Explanation`] says where a chunk came from, and [`Node`]s are the Rete.
 
+mod edit;
+mod element;
 mod explanation;
 mod journal;
 mod matches;
 mod memory;
 mod network;
 mod symbol;
+mod timetags;
 
-use soarlet_agent::observe::{Engine, HostWord, View};
-use soarlet_agent::{Agent, Width};
+use soarlet_agent::{Agent, Unrepresentable, Width};
 use soarlet_lang::Rule;
 
+pub use edit::ElementEdit;
+pub use element::Element;
 pub use explanation::{Explanation, Ground};
 pub use journal::{Event, Pauses};
 pub use matches::{Match, Matches};
-pub use memory::{Element, Memory, Preference, State};
+pub use memory::{Assertion, Memory, Preference, State};
 pub use network::{Node, NodeKind};
 pub use soarlet_agent::observe::Id;
 pub use soarlet_kernel::inspect::Phase;
 pub use symbol::Symbol;
+pub use timetags::{Matched, Wme};
 
-use journal::Journal;
+use journal::{Journal, settled};
 
 /// An agent that keeps a journal. Those who run it do so through [`Recorded::agent`].
 pub struct Recorded {
@@ -45,13 +50,6 @@ macro_rules! journalled {
             }
         }
     };
-}
-
-fn settled<W: HostWord>(engine: &mut Engine<W>) -> (&mut Journal<W>, View<'_, W>) {
-    let observed = engine.observed::<Journal<W>>();
-    let (journal, view) = observed.expect("a recorded agent has a journal");
-    journal.settle(&view);
-    (journal, view)
 }
 
 impl Recorded {
@@ -77,6 +75,14 @@ impl Recorded {
     /// Working memory, preferences and the goal stack as they are now.
     pub fn memory(&mut self) -> Memory {
         journalled!(self, (journal, view) => journal.memory(&view))
+    }
+
+    /// Changes working memory for the next decision, unless an identifier in `edit` is gone.
+    pub fn edit(&mut self, edit: &ElementEdit) -> Result<bool, Unrepresentable> {
+        match self.agent.engine() {
+            Width::Host(engine) => edit.make(engine),
+            Width::Brick(engine) => edit.make(engine),
+        }
     }
 
     /// Where the chunk `name` came from, if it was learned in this run.

@@ -9,7 +9,8 @@ use std::ops::ControlFlow;
 use soarlet_agent::observe::Id;
 use soarlet_lang::{Condition, Pattern, Relation, Rule, Term, Test, Variable};
 
-use crate::memory::{Element, Memory, equal_range};
+use crate::element::Element;
+use crate::memory::{Memory, equal_range};
 use crate::symbol::Symbol;
 
 /// How far a rule matches.
@@ -161,7 +162,7 @@ impl<'a> Matcher<'a> {
             None if pattern.id.contains(&Test::State) => {
                 self.memory.states.iter().map(|state| state.id).collect()
             }
-            None => self.memory.ids(),
+            None => self.memory.identifiers().collect(),
         }
     }
 

@@ -1,52 +1,15 @@
 //! A copy of working memory, the preferences behind it, and the goal stack.
 
 use std::collections::BTreeMap;
-use std::fmt;
+use std::sync::Arc;
 
 use soarlet_agent::observe::{HostWord, Id, Identifiers, View, preference_of};
-use soarlet_kernel::inspect::{self, Inspect};
-use soarlet_kernel::{self as kernel, Impasse, PreferenceKind};
+use soarlet_kernel::inspect::{self, Inspect, Pending};
+use soarlet_kernel::{self as kernel, Impasse, PreferenceKind, Production};
 
+use crate::element::Element;
 use crate::symbol::{Made, Symbol};
-
-/// An element of working memory.
-#[derive(Clone, Debug, PartialEq, PartialOrd)]
-pub struct Element {
-    /// The identifier.
-    pub id: Id,
-    /// The attribute.
-    pub attribute: Symbol,
-    /// The value.
-    pub value: Symbol,
-    /// Whether it stands for a proposal, as in `^operator O1 +`.
-    pub acceptable: bool,
-}
-
-impl Element {
-    pub(crate) fn read<W: HostWord>(
-        view: &View<W>,
-        identifiers: &mut Identifiers<W>,
-        [id, attribute, value]: [kernel::Symbol<W>; 3],
-    ) -> Self {
-        let acceptable = attribute == kernel::Symbol::proposal();
-        Self {
-            id: identifiers.id(id),
-            attribute: match acceptable {
-                true => "operator".into(),
-                false => Symbol::read(view, identifiers, attribute),
-            },
-            value: Symbol::read(view, identifiers, value),
-            acceptable,
-        }
-    }
-}
-
-impl fmt::Display for Element {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plus = if self.acceptable { " +" } else { "" };
-        write!(f, "({} ^{} {}{plus})", self.id, self.attribute, self.value)
-    }
-}
+use crate::timetags::{Matched, Timetags, Wme};
 
 /// A preference.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +24,15 @@ pub struct Preference {
     pub o_supported: bool,
     /// The rule that made it, or that returned it as a result.
     pub rule: String,
+    /// What that rule matched.
+    pub matched: Matched,
+}
+
+/// One firing of a rule.
+#[derive(Clone)]
+pub(crate) struct Firing<W> {
+    pub production: Production<W>,
+    pub matched: Matched,
 }
 
 impl Preference {
@@ -68,7 +40,7 @@ impl Preference {
         view: &View<W>,
         identifiers: &mut Identifiers<W>,
         made: &Made<W>,
-        rule: &str,
+        firing: &Firing<W>,
     ) -> Self {
         Self {
             element: Element::read(view, identifiers, made.triple),
@@ -76,7 +48,8 @@ impl Preference {
             referent: (!made.referent.is_null())
                 .then(|| Symbol::read(view, identifiers, made.referent)),
             o_supported: made.o_supported,
-            rule: rule.to_owned(),
+            rule: view.machine.names.of(firing.production).to_owned(),
+            matched: Arc::clone(&firing.matched),
         }
     }
 }
@@ -90,6 +63,19 @@ pub struct State {
     pub impasse: Option<String>,
     /// The selected operator.
     pub operator: Option<Symbol>,
+    /// The goal dependency set: the higher elements that it cannot outlast.
+    pub dependencies: Vec<Element>,
+}
+
+/// An instantiation that has yet to fire.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assertion {
+    /// Its rule.
+    pub rule: String,
+    /// Whether it is to have o-support.
+    pub o_supported: bool,
+    /// What it matches.
+    pub matched: Matched,
 }
 
 impl State {
@@ -106,6 +92,10 @@ impl State {
                 words.map(|word| identifiers.text(view, word)).join(" ")
             }),
             operator: (!operator.is_null()).then(|| Symbol::read(view, identifiers, operator)),
+            dependencies: view
+                .iter(state.dependencies())
+                .map(|it| Element::read(view, identifiers, view.operands(it)))
+                .collect(),
         }
     }
 }
@@ -121,8 +111,12 @@ struct Object {
 pub struct Memory {
     /// The goal stack, from the top down.
     pub states: Vec<State>,
-    /// How many chunks had been learned.
-    pub chunks: usize,
+    /// The instantiations that wait to fire, by rule.
+    pub assertions: Vec<Assertion>,
+    /// The rules of those that wait to retract.
+    pub retractions: Vec<String>,
+    /// Every element with its timetag, by identifier, attribute and value.
+    pub wmes: Vec<Arc<Wme>>,
     objects: BTreeMap<Id, Object>,
 }
 
@@ -134,17 +128,12 @@ pub(crate) enum Support<W> {
 }
 
 impl Memory {
-    /// Every identifier, in order.
-    pub(crate) fn ids(&self) -> Vec<Id> {
-        self.objects.keys().copied().collect()
-    }
-
-    /// `maker` names the rule behind a support, or leaves that support out.
+    /// `maker` finds the firing behind a support.
     pub(crate) fn read<'a, W: HostWord>(
         view: &View<W>,
         identifiers: &mut Identifiers<W>,
-        chunks: usize,
-        maker: impl Fn(Support<W>) -> Option<&'a str>,
+        timetags: &Timetags<W>,
+        maker: impl Fn(Support<W>) -> Option<&'a Firing<W>>,
     ) -> Self {
         let states = Vec::from_iter(view.iter(view.states()));
         let mut unvisited = Vec::from_iter(states.iter().map(|state| view.get(state.id())));
@@ -177,10 +166,10 @@ impl Memory {
                         .push(Element::read(view, identifiers, triple));
                 }
                 for (made, support) in persistent.into_iter().chain(preferences) {
-                    if let Some(rule) = maker(support)
+                    if let Some(firing) = maker(support)
                         && made.kind != PreferenceKind::SPENT
                     {
-                        let preference = Preference::new(view, identifiers, &made, rule);
+                        let preference = Preference::new(view, identifiers, &made, firing);
                         object.preferences.push(preference);
                         shown = true;
                     }
@@ -196,10 +185,29 @@ impl Memory {
                 .sort_by(|a, b| order(&a.element, &b.element).then_with(|| a.rule.cmp(&b.rule)));
             objects.insert(name, object);
         }
+        let (mut assertions, mut retractions) = (Vec::new(), Vec::new());
+        for (production, pending) in view.agenda() {
+            let rule = view.machine.names.of(production).to_owned();
+            match pending {
+                Pending::Retraction => retractions.push(rule),
+                Pending::Assertion(token, o_supported) => assertions.push(Assertion {
+                    rule,
+                    o_supported,
+                    matched: timetags.matched(view, token),
+                }),
+            }
+        }
+        assertions.sort_by(|a, b| a.rule.cmp(&b.rule));
+        retractions.sort();
+        let mut wmes = Vec::from_iter(timetags.iter().cloned());
+        wmes.retain(|wme| objects.contains_key(&wme.element.id));
+        wmes.sort_by(|a, b| a.partial_cmp(b).expect("no float is NaN"));
         let states = states.into_iter();
         Self {
             states: Vec::from_iter(states.map(|state| State::new(view, identifiers, state))),
-            chunks,
+            assertions,
+            retractions,
+            wmes,
             objects,
         }
     }
@@ -217,6 +225,12 @@ impl Memory {
     /// The elements of `id`, by attribute and then value.
     pub fn elements(&self, id: Id) -> &[Element] {
         self.objects.get(&id).map_or(&[], |object| &object.elements)
+    }
+
+    /// The same, with their timetags.
+    pub fn wmes_of(&self, id: Id) -> &[Arc<Wme>] {
+        let rest = &self.wmes[self.wmes.partition_point(|wme| wme.element.id < id)..];
+        &rest[..rest.partition_point(|wme| wme.element.id == id)]
     }
 
     /// The elements of `id` that have this attribute, by value.

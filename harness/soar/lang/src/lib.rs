@@ -34,6 +34,7 @@ mod settings;
 mod source;
 mod uses;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
@@ -62,6 +63,24 @@ pub struct Program {
 }
 
 impl Program {
+    /// This program after the commands in `text`, as one who debugs it types them. Paths start from
+    /// `directory`, and `excise --never-fired` spares the rules that are in `fired`. A rule that
+    /// stays is unchanged, and the warnings are those of `text`.
+    ///
+    /// # Errors
+    ///
+    /// Every error in the text and the files that it sources, with the warnings among them.
+    pub fn amend(
+        &self,
+        text: &str,
+        directory: &Path,
+        fired: HashSet<String>,
+    ) -> Result<Self, Diagnostics> {
+        let mut loader = Loader::resume(self.clone(), fired);
+        loader.read_typed(text, directory);
+        loader.finish()
+    }
+
     /// An error that underlines `span`. `help` says what to do about it, and may be empty.
     pub fn error(
         &self,

@@ -1,6 +1,6 @@
 //! The rules loaded so far.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::diagnostic::{Problem, quoted};
 use crate::order::{Profile, order};
@@ -20,10 +20,28 @@ pub(crate) struct RuleSet {
     places: HashMap<String, (Kind, usize)>,
     names_by_shape: HashMap<String, String>,
     serial: usize,
+    /// The rules up to this serial number are in their final order already.
+    resumed: usize,
     pub profile: Profile,
 }
 
 impl RuleSet {
+    /// Goes on from the rules of a finished program.
+    pub fn resume(rules: Vec<Rule>) -> Self {
+        let mut set = Self::default();
+        for rule in rules {
+            let draft = Draft {
+                rule,
+                mentions: Vec::new(),
+            };
+            let sides = order(&draft, &Profile::default(), &mut Vec::new());
+            let shape = sides.map(|(conditions, actions)| shape(&conditions, &actions));
+            set.insert(draft, shape.unwrap_or_default());
+        }
+        set.resumed = set.serial;
+        set
+    }
+
     /// Adds a rule in place of any of its name, unless it has errors or is a duplicate.
     pub fn add(&mut self, draft: Draft, problems: &mut Vec<Problem>) {
         let rule = &draft.rule;
@@ -39,6 +57,11 @@ impl RuleSet {
             return problems
                 .push(Problem::warning(rule.span, message).help("remove one of the two"));
         }
+        self.insert(draft, shape);
+    }
+
+    fn insert(&mut self, draft: Draft, shape: String) {
+        let rule = &draft.rule;
         self.serial += 1;
         self.places
             .insert(rule.name.clone(), (rule.kind, self.serial));
@@ -55,7 +78,7 @@ impl RuleSet {
         let place = self.places.remove(name);
         place
             .and_then(|(kind, serial)| self.entries[kind as usize].remove(&serial))
-            .and_then(|entry| self.names_by_shape.remove(&entry.shape))
+            .map(|entry| self.names_by_shape.remove(&entry.shape))
             .is_some()
     }
 
@@ -91,13 +114,23 @@ impl RuleSet {
         }
     }
 
+    pub fn excise_all_but(&mut self, kept: &HashSet<String>) {
+        let others = self.places.keys().filter(|name| !kept.contains(*name));
+        for name in Vec::from_iter(others.cloned()) {
+            self.excise(&name);
+        }
+    }
+
     /// The rules, ordered in the light of the whole program.
     pub fn finish(mut self) -> Vec<Rule> {
         let entries: BTreeMap<_, _> = self.entries.into_iter().flatten().collect();
         for entry in entries.values() {
             self.profile.observe(&entry.draft.rule);
         }
-        let ordered = entries.into_values().map(|Entry { draft, .. }| {
+        let ordered = entries.into_iter().map(|(serial, Entry { draft, .. })| {
+            if serial <= self.resumed {
+                return draft.rule;
+            }
             let (conditions, actions) = order(&draft, &self.profile, &mut Vec::new())
                 .expect("the rule was checked when it was added");
             Rule {

@@ -53,6 +53,25 @@ impl<'a> Uses<'a> {
         self.any_item || names.iter().any(|name| self.symbols.contains(name))
     }
 
+    /// Whether these rules need something of the architecture that `others` do not.
+    pub fn exceed(&self, others: &Self) -> bool {
+        let needs = |uses: &Self| {
+            let [a, b, c] = ["reward-link", "epmem", "smem"].map(|link| uses.link(link));
+            [
+                a,
+                b,
+                c,
+                uses.non_numeric(),
+                uses.unconnected,
+                uses.prohibits,
+            ]
+        };
+        needs(self)
+            .into_iter()
+            .zip(needs(others))
+            .any(|(ours, theirs)| ours && !theirs)
+    }
+
     /// `bound` has the variables of the scopes around, and `values` those that must be a value.
     fn conditions(
         &mut self,

@@ -11,8 +11,12 @@ fn the_sessions_in_the_manual_are_true() {
     let manual = fs::read_to_string(checkout("docs/debugger.md")).unwrap();
     let blocks = manual.split("```console\n").skip(1);
     let sessions = Vec::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
-    assert_eq!(sessions.len(), 2);
-    for (session, folder) in sessions.iter().zip([Folder::bumper(), Folder::sorter()]) {
+    assert_eq!(sessions.len(), 3);
+    for (session, folder) in
+        sessions
+            .iter()
+            .zip([Folder::bumper(), Folder::sorter(), Folder::bumper()])
+    {
         let (mut commands, mut answers) = (Vec::new(), String::new());
         for line in session.lines().filter(|line| !line.starts_with("$ ")) {
             match line.strip_prefix("soar> ") {

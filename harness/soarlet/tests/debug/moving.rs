@@ -10,7 +10,7 @@ use crate::support::{COUNTER, Folder, assert_has};
 /// Makes a random choice in every decision.
 const DICE: &str = "
 sp {roll (state <s> ^superstate nil -^operator) -->
-    (<s> ^operator <a> + = <b> + = <c> + =) (<a> ^name a) (<b> ^name b) (<c> ^name c)}";
+    (<s> ^operator <a> + =, <b> + =, <c> + =) (<a> ^name a) (<b> ^name b) (<c> ^name c)}";
 
 #[test]
 fn run_stops_where_the_scenario_does_and_can_go_on() {

@@ -56,8 +56,8 @@ fn a_rule_has_a_match_for_each_firing_and_none_that_never_fires() {
         let mut standing = HashMap::<&str, i64>::new();
         for event in &events {
             match event {
-                Event::Wave(before) => (unfired, memory) = (HashMap::new(), before.as_deref()),
-                Event::Fired(name) => {
+                Event::Pause(before) => (unfired, memory) = (HashMap::new(), Some(&**before)),
+                Event::Fired(name, _) => {
                     let rule = rules.iter().find(|rule| rule.name == *name).unwrap();
                     let left = unfired.entry(name);
                     let left = left.or_insert_with(|| complete(memory.unwrap(), rule));
@@ -77,7 +77,7 @@ fn a_rule_has_a_match_for_each_firing_and_none_that_never_fires() {
         let decision = recorded.agent.decide();
         let is_settled = !halted && decision.end.is_none();
         let next = recorded.take_events();
-        if is_settled && !next.iter().any(|event| matches!(event, Event::Wave(_))) {
+        if is_settled && !next.contains(&Event::Wave) {
             for rule in &scenario.program.rules {
                 let standing = standing.get(&*rule.name).copied().unwrap_or(0);
                 let found = complete(&memory, rule) as i64;
@@ -102,11 +102,10 @@ fn a_breakpoint_sees_the_memory_from_before_its_wave() {
         };
         let (_, at_breakpoints) = record(&scenario, pauses, Configuration::Host);
         let (_, always) = every_wave(&scenario);
-        assert_eq!(at_breakpoints.len(), always.len());
-        for (event, expected) in at_breakpoints.iter().zip(&always) {
-            if *event != Event::Wave(None) {
-                assert_eq!(event, expected, "{}", scenario.path.display());
-            }
+        let mut always = always.iter();
+        for event in &at_breakpoints {
+            let other = always.find(|it| *it == event || !matches!(it, Event::Pause(_)));
+            assert_eq!(other, Some(event), "{}", scenario.path.display());
         }
     }
 }
@@ -133,7 +132,11 @@ fn a_chunk_is_explained_by_elements_that_it_matches_and_rules_that_fired() {
             let grounds = recorded.explain(&chunk.name).unwrap().grounds;
             assert_eq!(grounds.len(), chunk.conditions.len(), "{path}");
             for (ground, condition) in grounds.iter().zip(&chunk.conditions) {
-                let fired = |rule: &String| before.contains(&Event::Fired(rule.clone()));
+                let fired = |rule: &String| {
+                    before
+                        .iter()
+                        .any(|it| matches!(it, Event::Fired(name, _) if name == rule))
+                };
                 assert!(!ground.rules.is_empty(), "{path}: {ground:?}");
                 assert!(ground.rules.iter().all(fired), "{path}: {ground:?}");
                 let text = condition.display(&chunk.variables).to_string();

@@ -32,14 +32,13 @@ pub(crate) fn prepare<W: HostWord>(kernel: &mut Kernel<W>, uses: &Uses) {
     }
 }
 
-/// Adds every rule of `program`, and returns their productions in the same order.
+/// Adds every rule of `program`, and tells the host its name.
 pub(crate) fn compile<W: HostWord>(
     kernel: &mut Kernel<W>,
     program: &Program,
     learning: Learning,
     heap_bytes: u64,
-) -> std::result::Result<Vec<Production<W>>, Diagnostics> {
-    let mut productions = Vec::new();
+) -> std::result::Result<(), Diagnostics> {
     let mut errors = Vec::new();
     for (index, rule) in program.rules.iter().enumerate() {
         let mut compiler = Compiler {
@@ -51,7 +50,7 @@ pub(crate) fn compile<W: HostWord>(
             host_only: None,
         };
         match guard(|| compiler.rule(rule)) {
-            Ok(Ok(production)) => productions.push(production),
+            Ok(Ok(production)) => kernel.machine.names.add(production, rule.name.clone()),
             Ok(Err(Problem { span, message })) => errors.push(program.error(span, message, "")),
             Err(_) => {
                 let message = format!(
@@ -68,7 +67,7 @@ pub(crate) fn compile<W: HostWord>(
         }
     }
     if errors.is_empty() {
-        return Ok(productions);
+        return Ok(());
     }
     let mut diagnostics = Diagnostics::default();
     errors.into_iter().for_each(|error| diagnostics.push(error));

@@ -96,6 +96,11 @@ pub(crate) struct Functions<W> {
     random: Rng,
 }
 
+/// Its seed is unlike that of numeric choices, so that the two are unrelated.
+fn random(seed: u32) -> Rng {
+    Rng::with_seed(!u64::from(seed))
+}
+
 impl<W: HostWord> Functions<W> {
     pub fn new(seed: u32) -> Self {
         Self {
@@ -103,9 +108,12 @@ impl<W: HostWord> Functions<W> {
             decisions: 0,
             arguments: Vec::new(),
             new_constants: 0,
-            // Unlike the seed of numeric choices, so that the two are unrelated.
-            random: Rng::with_seed(!u64::from(seed)),
+            random: random(seed),
         }
+    }
+
+    pub fn seed(&mut self, seed: u32) {
+        self.random = random(seed);
     }
 
     /// Evaluates a call of the kernel's: one of [`ARGUMENT`], one that ends such a chain, or one

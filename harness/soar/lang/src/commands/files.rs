@@ -100,6 +100,15 @@ impl Loader {
         }
     }
 
+    pub fn read_typed(&mut self, text: &str, directory: &Path) {
+        self.files.open.push(Open {
+            canonical: PathBuf::new(),
+            directory: directory.to_owned(),
+            pushed: Vec::new(),
+        });
+        self.read_text("typed", text);
+    }
+
     /// `load file`, for which `source` is short.
     pub(super) fn load(&mut self, mut arguments: Arguments<'_>) -> Outcome {
         const OPTIONS: &str = "a:all d:disable v:verbose";

@@ -38,6 +38,8 @@ pub(crate) struct Loader {
     aliases: Aliases,
     rules: RuleSet,
     settings: Settings,
+    /// The rules that have fired, if the agent is running.
+    fired: HashSet<String>,
     diagnostics: Diagnostics,
     errors: usize,
     /// The messages of the warnings so far. Each is given once.
@@ -49,6 +51,16 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
+    pub fn resume(program: Program, fired: HashSet<String>) -> Self {
+        Self {
+            sources: program.sources,
+            rules: RuleSet::resume(program.rules),
+            settings: program.settings,
+            fired,
+            ..Self::default()
+        }
+    }
+
     pub fn finish(self) -> Result<Program, Diagnostics> {
         if self.errors > 0 {
             return Err(self.diagnostics);
@@ -215,7 +227,7 @@ impl Loader {
         let options = arguments.options(OPTIONS)?;
         for option in &options {
             let kinds: &[Kind] = match *option {
-                "all" | "never-fired" => &[Kind::User, Kind::Default, Kind::Chunk],
+                "all" => &[Kind::User, Kind::Default, Kind::Chunk],
                 "task" => &[Kind::User, Kind::Chunk],
                 "user" => &[Kind::User],
                 "default" => &[Kind::Default],
@@ -226,6 +238,9 @@ impl Loader {
         }
         if options.contains(&"rl") {
             self.rules.excise_numeric();
+        }
+        if options.contains(&"never-fired") {
+            self.rules.excise_all_but(&self.fired);
         }
         if options.is_empty() || !arguments.is_empty() {
             let name = arguments.word("the name of a rule")?;
