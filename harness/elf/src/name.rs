@@ -4,22 +4,33 @@ use crate::Part;
 
 /// Demangles a name, and shortens `module::<impl path::Type<T>>::method` to `module::Type::method`.
 pub fn demangle(mangled: &str) -> String {
-    let name = format!("{:#}", rustc_demangle::demangle(mangled));
+    let name = without_parameters(&format!("{:#}", rustc_demangle::demangle(mangled)));
     let Some((module, (implementor, method))) = name
         .split_once("<impl ")
         .and_then(|(module, rest)| Some((module, rest.rsplit_once(">::")?)))
     else {
         return name;
     };
-    let path = implementor
-        .rsplit(" for ")
-        .next()
-        .and_then(|ty| ty.split('<').next());
+    let path = implementor.rsplit(" for ").next();
     format!(
         "{module}{}::{method}",
         path.and_then(|path| path.rsplit("::").next())
             .unwrap_or(implementor)
     )
+}
+
+/// Drops the parameters of each generic type, and with them the commas that would trouble a table.
+fn without_parameters(name: &str) -> String {
+    let (mut kept, mut depth) = (String::new(), 0);
+    for character in name.chars() {
+        match character {
+            '<' if depth > 0 || kept.ends_with(char::is_alphanumeric) => depth += 1,
+            '>' if depth > 0 => depth -= 1,
+            _ if depth == 0 => kept.push(character),
+            _ => {}
+        }
+    }
+    kept
 }
 
 /// The path up to the first type, or else up to the function.

@@ -251,7 +251,7 @@ mod tests {
         #[case] inputs: Inputs,
         #[case] expected: &[(u64, u64)],
     ) {
-        let program = soarlet_lang::parse("a.soar", &(rules.join("\n") + IDLE)).unwrap();
+        let program = soarlet_lang::parse("a.soar", &(rules.join("\n") + "\n" + IDLE)).unwrap();
         let brick = Configuration::Brick { floor: 0xc000 };
         let mut twin = Agent::new(&program, &Options::default(), brick).unwrap();
         let (mut causes, mut reactions) = (Causes::default(), Vec::new());

@@ -206,7 +206,7 @@ mod tests {
     use super::*;
 
     fn twin() -> Agent {
-        let rules = "sp {count (state <s> ^superstate nil -^done -{(<s> ^a 1) (<s> ^b << 1 2 >>)})
+        let rules = "sp {count (state <s> ^superstate nil -^done) -{(<s> ^a 1) (<s> ^b << 1 2 >>)}
             --> (<s> ^operator <o> +) (<o> ^name go ^n (+ 1 (* 2 3)))}
             sp {apply (state <s> ^operator.n <n>) --> (<s> ^a <n>)}";
         let program = soarlet_lang::parse("a.soar", rules).unwrap();

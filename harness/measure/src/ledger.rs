@@ -86,6 +86,7 @@ fn count<W: HostWord>(engine: &mut Engine<W>) {
 struct Account {
     cycles: Cycles,
     in_worst: u64,
+    in_worst_match: u64,
     heap_bytes: u64,
 }
 
@@ -97,6 +98,7 @@ pub struct Ledger {
     all: Cost,
     decisions: u64,
     worst: Cost,
+    worst_match: Cost,
     /// The most bytes of heap in use, and those of each node then.
     fullest: (u64, HashMap<u16, u64>),
 }
@@ -152,6 +154,9 @@ impl Ledger {
         for &(node, cycles) in &cost.nodes {
             *self.nodes.entry(node).or_default() += cycles;
         }
+        if cost.cycles.of(Phase::Match) > self.worst_match.cycles.of(Phase::Match) {
+            self.worst_match = cost.clone();
+        }
         if cost.cycles.total() > self.worst.cycles.total() {
             self.worst = cost;
         }
@@ -174,6 +179,7 @@ impl Ledger {
             decisions: self.decisions,
             all: total(&self.all),
             worst: total(&self.worst),
+            worst_match: self.worst_match.cycles.of(Phase::Match),
             heap_bytes: self.fullest.0,
             rules: match agent.engine() {
                 Width::Host(engine) => self.rules(engine, program, &rules),
@@ -208,7 +214,8 @@ impl Ledger {
         {
             *users.entry(node).or_default() += 1;
         }
-        let in_worst: HashMap<_, _> = self.worst.nodes.iter().copied().collect();
+        let [in_worst, in_worst_match] = [&self.worst, &self.worst_match]
+            .map(|it| HashMap::<_, _>::from_iter(it.nodes.iter().copied()));
         let share = |nodes: &[kernel::Node<W>]| {
             nodes.iter().fold(Account::default(), |mut sum, node| {
                 let (address, users) = (
@@ -220,6 +227,10 @@ impl Ledger {
                     .into_iter()
                     .for_each(|it| sum.cycles.add(it, cycles.of(it) / users));
                 sum.in_worst += in_worst.get(&address).map_or(0, Cycles::total) / users;
+                sum.in_worst_match += in_worst_match
+                    .get(&address)
+                    .map_or(0, |it| it.of(Phase::Match))
+                    / users;
                 sum.heap_bytes += self.fullest.1.get(&address).unwrap_or(&0) / users;
                 sum
             })
@@ -259,6 +270,7 @@ impl Ledger {
                 firings,
                 cycles: whole.cycles,
                 cycles_in_worst: whole.in_worst,
+                match_in_worst_match: whole.in_worst_match,
                 heap_bytes: whole.heap_bytes,
                 conditions: costs.collect(),
             }

@@ -16,7 +16,7 @@ pub struct Node {
 }
 
 /// The nodes of each of a rule's conditions, in join order. A memory and a join that only finds a
-/// state go with the condition after them, and a subnetwork with its negation.
+/// state or an object go with the condition after them, and a subnetwork with its negation.
 pub(crate) fn conditions<W: HostWord>(
     view: &View<W>,
     rule: Production<W>,
@@ -36,7 +36,11 @@ pub(crate) fn conditions<W: HostWord>(
 /// Whether a node stands for a condition of the source.
 pub(crate) fn is_written<W: HostWord>(view: &View<W>, node: kernel::Node<W>) -> bool {
     match view.node_kind(node) {
-        kind if kind.joins() => view.get(view.get(node.alpha()).attribute()) != Symbol::goal(),
+        kind if kind.joins() => {
+            let first_test = view.iter(node.clauses()).next();
+            view.get(view.get(node.alpha()).attribute()) != Symbol::goal()
+                && first_test.is_none_or(|it| view.get(it.value()) != Symbol::object())
+        }
         kind => kind == NodeKind::CONJUNCTIVE,
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
 use soarlet_elf::Machine;
 
 /// All that the harness knows of a board, but for its emulator.
@@ -43,7 +44,8 @@ pub static BOARDS: [Board; 2] = [
 ];
 
 /// A place where a scenario can run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
 pub enum TargetName {
     /// The kernel on the host, which is the reference.
     Native,
@@ -100,6 +102,20 @@ impl TargetName {
 impl fmt::Display for TargetName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
+    }
+}
+
+impl From<TargetName> for &str {
+    fn from(name: TargetName) -> Self {
+        name.as_str()
+    }
+}
+
+impl TryFrom<String> for TargetName {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 

@@ -17,3 +17,8 @@ pub fn sensor_change(readings: [u16; 3]) -> Change {
         ..Change::default()
     }
 }
+
+/// Whether an attribute of the input link can have these values. Any can, but a sensor.
+pub fn allows(path: &str, values: &[Value]) -> bool {
+    !SENSORS.contains(&path) || matches!(values, [Value::Integer(0..=1023)])
+}

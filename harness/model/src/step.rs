@@ -1,5 +1,6 @@
 //! One decision of a run, and its cost.
 
+use serde::{Deserialize, Serialize};
 use soarlet_agent::Row;
 
 /// One decision that ran to its end.
@@ -46,29 +47,51 @@ impl Phase {
 }
 
 /// Cycles by phase.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cycles([u64; 4]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cycles {
+    #[serde(rename = "match")]
+    matching: u64,
+    firing: u64,
+    deciding: u64,
+    learning: u64,
+}
 
 impl Cycles {
     /// Those of one phase.
     pub fn of(&self, phase: Phase) -> u64 {
-        self.0[phase as usize]
+        *{ *self }.slot(phase)
     }
 
     /// Those of all phases.
     pub fn total(&self) -> u64 {
-        self.0.iter().sum()
+        Phase::ALL
+            .map(|phase| self.of(phase))
+            .into_iter()
+            .fold(0, u64::saturating_add)
     }
 
     /// Charges more to a phase.
+    #[inline]
     pub fn add(&mut self, phase: Phase, cycles: u64) {
-        self.0[phase as usize] += cycles;
+        *self.slot(phase) += cycles;
+    }
+
+    #[inline]
+    fn slot(&mut self, phase: Phase) -> &mut u64 {
+        match phase {
+            Phase::Firing => &mut self.firing,
+            Phase::Deciding => &mut self.deciding,
+            Phase::Match => &mut self.matching,
+            Phase::Learning => &mut self.learning,
+        }
     }
 }
 
 impl std::ops::AddAssign for Cycles {
     fn add_assign(&mut self, more: Self) {
-        self.0 = std::array::from_fn(|phase| self.0[phase] + more.0[phase]);
+        Phase::ALL
+            .into_iter()
+            .for_each(|phase| self.add(phase, more.of(phase)));
     }
 }
 

@@ -7,6 +7,7 @@
 //! - [`trace`] writes and compares decisions, and [`measure`] gathers what they cost.
 //! - A [`suite`] runs many scenarios on many targets against their gates, and [`report`] shows
 //!   the results.
+//! - [`worst`] searches for the inputs that make the slowest decision.
 //! - `debug` steps through a run on the host, and says why rules do or do not fire. It comes with the
 //!   default feature `cli`, without which neither clap nor rustyline is built.
 //! - [`bench`](mod@bench) examines a real brick, downloads firmware and leaves an agent on it.
@@ -36,3 +37,4 @@ pub use soarlet_model::{
 };
 pub use soarlet_suite::{self as suite, report};
 pub use soarlet_targets::{self as targets, bench, firmware, size};
+pub use soarlet_worst as worst;

@@ -171,6 +171,11 @@ impl Shard {
         share.collect()
     }
 
+    /// Its `I` and its `N`.
+    pub(super) fn numbers(self) -> (usize, usize) {
+        (self.index + 1, self.count)
+    }
+
     pub(super) fn is_whole(self) -> bool {
         self.count == 1
     }

@@ -5,16 +5,19 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use soarlet_model::TargetName;
-use soarlet_model::measure::Summary;
+use soarlet_model::measure::{Charges, Measure, Summary};
 use soarlet_model::text::{counted, first_few, indented, printable};
 use soarlet_model::trace::Difference;
 use soarlet_model::{Error, Status};
 use soarlet_targets::size::Size;
 use soarlet_world::Journey;
 
+use crate::coverage::{Coverage, Firings};
+
 /// The results of a suite: a grid of scenarios by targets.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Results {
     /// The columns.
     pub targets: Vec<TargetFacts>,
@@ -22,10 +25,47 @@ pub struct Results {
     pub entries: Vec<Entry>,
     /// What else the reader should know, such as what was blessed.
     pub notes: Vec<String>,
+    /// What was run to give them: one share, or those that have been joined.
+    pub shares: Vec<Share>,
+}
+
+/// One shard of a suite, on some targets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    /// Its number, from 1.
+    pub shard: usize,
+    /// How many there are.
+    pub of: usize,
+    /// The names of all the scenarios of all of them.
+    pub scenarios: Vec<String>,
+    /// Where it ran.
+    pub targets: Vec<TargetName>,
+}
+
+/// A robot's path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Picture {
+    /// Its figures, in a line.
+    pub caption: String,
+    /// Its drawing.
+    pub svg: String,
+    /// Whether this run drew it. One that was read from a file is never put into a page as markup.
+    #[serde(skip)]
+    pub(crate) is_own: bool,
+}
+
+impl Picture {
+    pub(crate) fn of(journey: &Journey) -> Self {
+        Self {
+            caption: journey.to_string(),
+            svg: journey.svg().to_string(),
+            is_own: true,
+        }
+    }
 }
 
 /// A column of the grid.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TargetFacts {
     /// Which target it is.
     pub name: TargetName,
@@ -34,7 +74,7 @@ pub struct TargetFacts {
 }
 
 /// A row of the grid: a scenario, or a check on the suite as a whole.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Entry {
     /// What it is called.
     pub name: String,
@@ -43,30 +83,39 @@ pub struct Entry {
     /// What was accepted but may not do what its author meant.
     pub warnings: Vec<String>,
     /// Where the robot went on each target that drove it, if the scenario has a world.
-    pub journeys: Vec<(TargetName, Journey)>,
+    pub journeys: Vec<(TargetName, Picture)>,
+    /// How often each rule fired on the host.
+    pub firings: Vec<Firings>,
     /// The files that it reads or is compared with.
     pub files: Vec<PathBuf>,
 }
 
 /// One scenario on one target.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Case {
     /// The target.
     pub target: TargetName,
     /// Why it was not run, if it was not.
     pub not_run: Option<String>,
     /// How each gate that bears on it ended.
-    pub gates: Vec<(&'static str, Standing)>,
+    pub gates: Vec<(String, Standing)>,
     /// What did not hold.
     pub problems: Vec<Problem>,
     /// What its decisions cost.
     pub summary: Summary,
+    /// The figures that budgets can limit, as far as they were measured.
+    pub figures: BTreeMap<Measure, u64>,
+    /// Those that the baseline has.
+    pub baseline: BTreeMap<Measure, u64>,
+    /// Where a board's cycles and heap went.
+    pub charges: Option<Charges>,
     /// How long it took to run, by the host's clock.
     pub time: Duration,
 }
 
 /// How a gate ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Standing {
     /// It compared, and found nothing wrong.
     Held,
@@ -108,10 +157,11 @@ impl Finding {
 }
 
 /// Something that did not hold. It displays as a headline, and any details on further lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Problem {
-    /// Two traces differ, after these inputs.
-    Trace(Difference, Vec<String>),
+    /// Two traces differ, after these inputs, and these rules are the likeliest cause.
+    Trace(Difference, Vec<String>, Vec<String>),
     /// An expectation, a budget or the baseline did not hold, or the kernel faulted.
     Failure(String),
     /// The scenario could not be run.
@@ -138,7 +188,7 @@ impl Results {
         Self {
             targets: vec![TargetFacts { name, firmware }],
             entries: vec![Entry::of_suite(Case::of_error(name, error))],
-            notes: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -150,6 +200,10 @@ impl Results {
 
     pub(crate) fn cases(&self) -> impl Iterator<Item = &Case> {
         self.entries.iter().flat_map(|entry| &entry.cases)
+    }
+
+    pub(crate) fn coverage(&self) -> Coverage<'_> {
+        Coverage::of(self.entries.iter().flat_map(|entry| &entry.firings))
     }
 
     /// The outcome in a line, such as `FAILED: 8 passed, 1 failed`.
@@ -244,6 +298,9 @@ impl Case {
             gates: Vec::new(),
             problems: Vec::new(),
             summary: Summary::default(),
+            figures: BTreeMap::new(),
+            baseline: BTreeMap::new(),
+            charges: None,
             time: Duration::ZERO,
         }
     }
@@ -274,22 +331,22 @@ impl Case {
             None if findings.iter().all(|it| *it == Finding::Held) => Standing::Held,
             None => Standing::Failed,
         };
-        self.gates.push((gate, standing));
+        self.gates.push((gate.to_owned(), standing));
         self.problems
             .extend(findings.into_iter().filter_map(|it| it.problem(gate)));
     }
 
     /// The gates that were not checked, and why.
-    pub(crate) fn unchecked(&self) -> impl Iterator<Item = (&'static str, &str)> {
+    pub(crate) fn unchecked(&self) -> impl Iterator<Item = (&str, &str)> {
         self.gates
             .iter()
             .filter_map(|(gate, standing)| match standing {
-                Standing::NotChecked(reason) => Some((*gate, &**reason)),
+                Standing::NotChecked(reason) => Some((&**gate, &**reason)),
                 Standing::Held | Standing::Failed => None,
             })
     }
 
-    fn status(&self) -> Status {
+    pub(crate) fn status(&self) -> Status {
         let statuses = self.problems.iter().map(|problem| match problem {
             Problem::Error(error) => error.status(),
             Problem::Trace(..) | Problem::Failure(_) => Status::Failed,
@@ -326,14 +383,18 @@ impl fmt::Display for Verdict {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Trace(difference, inputs) if inputs.is_empty() => difference.fmt(f),
-            Self::Trace(difference, inputs) => {
-                let inputs = indented(&inputs.join("\n"), "  ");
-                write!(
-                    f,
-                    "{difference}\ninputs up to there:\n{}",
-                    inputs.trim_end()
-                )
+            Self::Trace(difference, inputs, rules) => {
+                difference.fmt(f)?;
+                for (heading, lines) in [("inputs up to there", inputs), ("rules", rules)] {
+                    if !lines.is_empty() {
+                        write!(
+                            f,
+                            "\n{heading}:\n{}",
+                            indented(&lines.join("\n"), "  ").trim_end()
+                        )?;
+                    }
+                }
+                Ok(())
             }
             Self::Failure(text) => f.write_str(text.trim_end()),
             Self::Error(error) => error.fmt(f),

@@ -3,14 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
+use super::Measure;
 use crate::step::{Cycles, Phase};
 use crate::text::{columns, counted, grouped, percent, printable};
 
+const RULES_NAMED: usize = 6;
 /// No more of a line is shown.
 const LONGEST_LINE: usize = 160;
 
 /// Where a rule is written.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     /// As the scenario led to it.
     pub file: String,
@@ -21,7 +25,7 @@ pub struct Source {
 }
 
 /// A count of partial matches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Matches {
     /// Over the whole run.
     pub all: u64,
@@ -30,7 +34,7 @@ pub struct Matches {
 }
 
 /// The work of one condition.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ConditionCost {
     /// With all shorthand spelt out.
     pub text: String,
@@ -45,7 +49,7 @@ pub struct ConditionCost {
 }
 
 /// The work of a rule or a chunk. Only an emulator gives cycles, and only a board's heap is known.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RuleCost {
     /// Without bars.
     pub name: String,
@@ -59,6 +63,8 @@ pub struct RuleCost {
     pub cycles: Cycles,
     /// Its share of the worst decision.
     pub cycles_in_worst: u64,
+    /// Its share of the match in the decision that has most.
+    pub match_in_worst_match: u64,
     /// Its nodes, its matches and what they support, when the heap was fullest.
     pub heap_bytes: u64,
     /// In join order.
@@ -66,7 +72,7 @@ pub struct RuleCost {
 }
 
 /// All the cycles of some decisions.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Total {
     /// By phase.
     pub cycles: Cycles,
@@ -75,7 +81,7 @@ pub struct Total {
 }
 
 /// Where the cycles and the heap of a run went.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Charges {
     /// The decisions whose cycles were counted.
     pub decisions: u64,
@@ -83,6 +89,8 @@ pub struct Charges {
     pub all: Total,
     /// Those of the slowest.
     pub worst: Total,
+    /// The most cycles of match in one.
+    pub worst_match: u64,
     /// The most heap in use.
     pub heap_bytes: u64,
     /// The agent's rules in their order, and then its chunks.
@@ -122,7 +130,7 @@ impl RuleCost {
             .enumerate()
             .filter(|it| it.1.fan_out() >= 2);
         joins
-            .max_by_key(|(_, it)| it.passed.at_once - it.reached.at_once)
+            .max_by_key(|(_, it)| it.passed.at_once.saturating_sub(it.reached.at_once))
             .map(|it| it.0)
     }
 
@@ -193,10 +201,85 @@ impl RuleCost {
 }
 
 impl Charges {
+    /// What tables call the [remainder](Self::remainder).
+    pub const REMAINDER: &str = "(remainder: no one rule's)";
+
     /// The cycles of a phase that were no one rule's: finding alpha memories, keeping the agenda
     /// and working memory, deciding, and matching justifications.
     pub fn remainder(&self, phase: Phase) -> u64 {
-        self.all.cycles.of(phase) - self.rules.iter().map(|it| it.cycles.of(phase)).sum::<u64>()
+        let rules = self.rules.iter().map(|it| it.cycles.of(phase));
+        rules.fold(self.all.cycles.of(phase), u64::saturating_sub)
+    }
+
+    /// A rule's share of a figure. The 99th percentile goes by the worst decision, and a reaction by
+    /// the mean.
+    pub fn share(&self, rule: &RuleCost, measure: Measure) -> Option<u64> {
+        let decisions = Some(self.decisions).filter(|&it| it > 0)?;
+        match measure {
+            Measure::Text | Measure::Stack => None,
+            Measure::MeanCycles | Measure::ReactionCycles => Some(rule.cycles.total() / decisions),
+            Measure::WorstCycles | Measure::P99Cycles => Some(rule.cycles_in_worst),
+            Measure::MeanMatchCycles => Some(rule.cycles.of(Phase::Match) / decisions),
+            Measure::WorstMatchCycles => Some(rule.match_in_worst_match),
+            Measure::Heap => Some(rule.heap_bytes),
+        }
+    }
+
+    /// A table of the rules that hold most of a figure and of the rest, and what to try on the first.
+    pub fn largest(&self, measure: Measure) -> String {
+        let whole = RuleCost {
+            cycles: self.all.cycles,
+            cycles_in_worst: self.worst.cycles.total(),
+            match_in_worst_match: self.worst_match,
+            heap_bytes: self.heap_bytes,
+            ..RuleCost::default()
+        };
+        let Some(total) = self.share(&whole, measure) else {
+            return String::new();
+        };
+        let mut rules = Vec::from_iter(
+            self.rules
+                .iter()
+                .filter_map(|it| Some((self.share(it, measure)?, it))),
+        );
+        rules.sort_by_key(|it| Reverse(it.0));
+        let remainder = rules.iter().map(|it| it.0).fold(total, u64::saturating_sub);
+        let others = rules.split_off(rules.len().min(RULES_NAMED));
+        let named = |&(share, rule): &(u64, &RuleCost)| {
+            (
+                share,
+                format!(
+                    "rule `{}` ({})",
+                    rule.name,
+                    rule.place().unwrap_or("learned".into())
+                ),
+            )
+        };
+        let others = (!others.is_empty()).then(|| {
+            (
+                others.iter().map(|it| it.0).sum(),
+                format!("({})", counted(others.len() as u64, "more rule")),
+            )
+        });
+        let rows = rules
+            .iter()
+            .map(named)
+            .chain(others)
+            .chain([(remainder, Self::REMAINDER.to_owned())]);
+        let heading = match measure {
+            Measure::Heap => "of the fullest heap",
+            Measure::WorstCycles | Measure::P99Cycles => "of the worst decision",
+            Measure::WorstMatchCycles => "of that decision's match",
+            Measure::MeanMatchCycles => "of a mean decision's match",
+            _ => "of a mean decision",
+        };
+        let rows = rows.map(|(share, name)| [grouped(share), percent(share, total), name]);
+        let advice = rules
+            .first()
+            .and_then(|it| it.1.advice())
+            .map(|it| printable(&it) + "\n");
+        columns([&format!(">{}", measure.unit()), ">share", heading], rows)
+            + &advice.unwrap_or_default()
     }
 
     /// The rules, the dearest first.
@@ -239,8 +322,8 @@ impl Charges {
         let remainder = Phase::ALL.map(|phase| self.remainder(phase));
         rows.push((
             remainder,
-            [self.heap_bytes - heap, 0, 0],
-            "(remainder: no one rule's)".into(),
+            [self.heap_bytes.saturating_sub(heap), 0, 0],
+            Self::REMAINDER.into(),
         ));
         rows.push((
             Phase::ALL.map(|it| self.all.cycles.of(it)),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cycles, Measure, Phase};
 use crate::Step;
 use crate::text::{columns, counted, grouped, percent};
@@ -10,7 +12,7 @@ use crate::text::{columns, counted, grouped, percent};
 const POINTS: usize = 256;
 
 /// A number of spans of time, in cycles.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Latency {
     /// How often each length occurred.
     lengths: BTreeMap<u64, u64>,
@@ -46,7 +48,7 @@ impl Latency {
 }
 
 /// A figure over a run. Each point is the greatest in a stretch of `2^halvings` decisions.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Series {
     /// In the order of the run.
     pub points: Vec<u64>,
@@ -77,7 +79,7 @@ impl Series {
 }
 
 /// What a run has cost so far.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     /// How many decisions ran.
     pub decisions: u64,
@@ -91,6 +93,10 @@ pub struct Summary {
     pub reaction: Latency,
     /// The first of the slowest decisions.
     pub worst_decision: u64,
+    /// The first that has the most cycles of match.
+    worst_match_decision: u64,
+    /// The one that ended the slowest reaction.
+    worst_reaction_decision: u64,
     /// The cycles of each decision, to plot.
     pub cycles: Series,
     /// The bytes of heap after each decision, to plot.
@@ -109,12 +115,16 @@ impl Summary {
             self.heap.add(step.decision, bytes);
         }
         self.phases += metrics.phases.unwrap_or_default();
+        let matching = metrics.phases.map(|it| it.of(Phase::Match));
+        if matching > self.matching.worst() {
+            self.worst_match_decision = step.decision;
+        }
+        if metrics.reaction_cycles > self.reaction.worst() {
+            self.worst_reaction_decision = step.decision;
+        }
         for (latency, cycles) in [
             (&mut self.emulated, metrics.emulated_cycles),
-            (
-                &mut self.matching,
-                metrics.phases.map(|it| it.of(Phase::Match)),
-            ),
+            (&mut self.matching, matching),
             (&mut self.reaction, metrics.reaction_cycles),
         ] {
             cycles.into_iter().for_each(|cycles| latency.add(cycles));
@@ -135,6 +145,20 @@ impl Summary {
             Measure::WorstCycles => self.per_decision.worst(),
             Measure::Heap => self.heap.peak(),
             Measure::Stack => self.stack,
+            Measure::P99Cycles => self.per_decision.percentile_99(),
+            Measure::MeanMatchCycles => self.matching.mean(),
+            Measure::WorstMatchCycles => self.matching.worst(),
+            Measure::ReactionCycles => self.reaction.worst(),
+        }
+    }
+
+    /// The decision that a measure's figure comes from, if it is the worst of one.
+    pub fn decision_of(&self, measure: Measure) -> Option<u64> {
+        match measure {
+            Measure::WorstCycles => Some(self.worst_decision),
+            Measure::WorstMatchCycles => Some(self.worst_match_decision),
+            Measure::ReactionCycles => Some(self.worst_reaction_decision),
+            _ => None,
         }
     }
 

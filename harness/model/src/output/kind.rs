@@ -29,6 +29,35 @@ pub const MARKDOWN: Kind = Kind {
     is_one: |text| text.starts_with("## soarlet "),
 };
 
+/// All the results of a suite.
+pub const JSON: Kind = Kind {
+    name: "a file of soarlet's results",
+    is_one: |text| text.starts_with("{\"soarlet\":"),
+};
+
+/// The rules that a suite fired.
+pub const COVERAGE: Kind = Kind {
+    name: "a coverage file of soarlet's",
+    is_one: |text| text.starts_with("TN:soarlet\n"),
+};
+
+/// What the comment in the first line of a [`WORST`] starts with.
+pub const WORST_FOUND: &str = "The worst found (not a bound)";
+
+/// What a search for the worst case found, with no gate or comment that someone has added.
+pub const WORST: Kind = Kind {
+    name: "a worst case as it was found",
+    is_one: |text| {
+        let rest = text
+            .strip_prefix("# ")
+            .filter(|it| it.starts_with(WORST_FOUND));
+        let mut lines = rest.into_iter().flat_map(str::lines).skip(1);
+        text.contains("\ntrace = false")
+            && rest.is_some()
+            && !lines.any(|it| it != "trace = false" && is_added(it))
+    },
+};
+
 /// The cost of each decision.
 pub const METRICS: Kind = Kind {
     name: "a file of metrics",
@@ -51,10 +80,6 @@ pub const CHUNKS: Kind = Kind {
 pub const RECORDING: Kind = Kind {
     name: "a recording as it was made",
     is_one: |text| {
-        let added = [
-            "#", "[[expect", "expect", "[budget", "budget", "targets", "trace",
-        ];
-        let is_added = |line: &str| added.iter().any(|start| line.trim().starts_with(start));
         let mut lines = text.lines();
         lines.next().is_some_and(|first| first.ends_with(RECORDED)) && !lines.any(is_added)
     },
@@ -98,6 +123,14 @@ pub const NEW: Kind = Kind {
     name: "empty",
     is_one: |_| false,
 };
+
+/// Whether a line of a scenario is a gate or a comment.
+fn is_added(line: &str) -> bool {
+    let added = [
+        "#", "[[expect", "expect", "[budget", "budget", "targets", "trace",
+    ];
+    added.iter().any(|start| line.trim().starts_with(start))
+}
 
 fn has_header(text: &str, columns: &[&str]) -> bool {
     text.split(['\r', '\n']).any(|line| {

@@ -8,10 +8,11 @@ use super::Scenario;
 use crate::Step;
 use crate::text::printable;
 
-/// What must hold at the end of one decision.
+/// What must hold at the end of some decision from `at` to `last`.
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
     pub at: u64,
+    last: u64,
     pub line: usize,
     operator: Option<String>,
     /// Dotted paths, each with all of its values as the trace spells them, in order.
@@ -19,9 +20,16 @@ pub(crate) struct Expectation {
 }
 
 impl Expectation {
-    pub fn new(at: u64, line: usize, operator: Option<String>, output: &Table) -> Self {
+    pub fn new(
+        at: u64,
+        within: u64,
+        line: usize,
+        operator: Option<String>,
+        output: &Table,
+    ) -> Self {
         Self {
             at,
+            last: at.saturating_add(within),
             line,
             operator,
             output: flatten(output),
@@ -65,6 +73,10 @@ fn spelled(value: &Value) -> String {
 pub struct Expectations<'a> {
     scenario: &'a Scenario,
     pending: &'a [Expectation],
+    /// Those whose time has begun, and that have not held yet.
+    open: Vec<&'a Expectation>,
+    /// The latest decision that any of those saw, and its first row.
+    latest: (u64, Vec<Row>),
     /// The output snapshot: the values of each path, in order.
     output: BTreeMap<String, Vec<String>>,
     failures: Vec<String>,
@@ -76,6 +88,8 @@ impl<'a> Expectations<'a> {
         Self {
             scenario,
             pending: &scenario.expectations,
+            open: Vec::new(),
+            latest: (0, Vec::new()),
             output: BTreeMap::new(),
             failures: Vec::new(),
         }
@@ -84,7 +98,7 @@ impl<'a> Expectations<'a> {
     /// Takes in the next decision.
     #[inline]
     pub fn observe(&mut self, step: &Step) {
-        if self.pending.is_empty() {
+        if self.pending.is_empty() && self.open.is_empty() {
             return;
         }
         step.rows.iter().for_each(|row| self.follow_output(row));
@@ -92,7 +106,20 @@ impl<'a> Expectations<'a> {
             && next.at == step.decision
         {
             self.pending = later;
-            self.check(next, step.rows);
+            self.open.push(next);
+        }
+        for expectation in std::mem::take(&mut self.open) {
+            let problems = self.problems(expectation, step.rows);
+            if !problems.is_empty() && step.decision < expectation.last {
+                self.open.push(expectation);
+            } else {
+                problems
+                    .iter()
+                    .for_each(|problem| self.fail(expectation, problem));
+            }
+        }
+        if !self.open.is_empty() {
+            self.latest = (step.decision, step.rows.iter().take(1).cloned().collect());
         }
     }
 
@@ -107,6 +134,17 @@ impl<'a> Expectations<'a> {
     /// A message for each expectation that failed, or that the run did not reach.
     pub fn failures(mut self) -> Vec<String> {
         let limit = self.scenario.decisions;
+        for expectation in std::mem::take(&mut self.open) {
+            for problem in self.problems(expectation, &self.latest.1) {
+                self.fail(
+                    expectation,
+                    &format!(
+                        "{problem}, when the run ended at decision {}",
+                        self.latest.0
+                    ),
+                );
+            }
+        }
         for expectation in self.pending.iter().filter(|it| it.at <= limit) {
             self.fail(expectation, "the run ended before it");
         }
@@ -128,7 +166,8 @@ impl<'a> Expectations<'a> {
         }
     }
 
-    fn check(&mut self, expectation: &Expectation, rows: &[Row]) {
+    fn problems(&self, expectation: &Expectation, rows: &[Row]) -> Vec<String> {
+        let mut problems = Vec::new();
         if let Some(wanted) = &expectation.operator {
             let found = match rows.first() {
                 Some(row) if row.event == RowKind::Select => {
@@ -140,24 +179,29 @@ impl<'a> Expectations<'a> {
                 )),
                 _ => Some("none was selected".to_owned()),
             };
-            if let Some(found) = found {
-                let problem = format!("expected the operator `{wanted}`, but {found}");
-                self.fail(expectation, &problem);
-            }
+            problems.extend(
+                found.map(|found| format!("expected the operator `{wanted}`, but {found}")),
+            );
         }
         for (path, wanted) in &expectation.output {
             let found = self.output.get(path).map_or(&[][..], Vec::as_slice);
             if found != wanted {
                 let (wanted, found) = (listed(wanted), listed(found));
-                let problem = format!("expected the output `{path}` to be {wanted}, not {found}");
-                self.fail(expectation, &problem);
+                problems.push(format!(
+                    "expected the output `{path}` to be {wanted}, not {found}"
+                ));
             }
         }
+        problems
     }
 
-    fn fail(&mut self, Expectation { at, line, .. }: &Expectation, problem: &str) {
+    fn fail(&mut self, Expectation { at, last, line, .. }: &Expectation, problem: &str) {
         let path = self.scenario.path.display();
-        let message = format!("{path}:{line}: expectation at decision {at}: {problem}");
+        let when = match at == last {
+            true => format!("decision {at}"),
+            false => format!("any decision from {at} to {last}"),
+        };
+        let message = format!("{path}:{line}: expectation at {when}: {problem}");
         self.failures.push(printable(&message));
     }
 }

@@ -220,7 +220,7 @@ impl Reader<'_> {
 
     fn expectation(&self, item: &Item) -> Result<Expectation, Error> {
         let document = self.document;
-        let fields = document.fields(item, &["at", "operator", "output"])?;
+        let fields = document.fields(item, &["at", "within", "operator", "output"])?;
         let operator = fields.optional("operator", |name| Ok(document.string(name)?.to_owned()))?;
         let output = fields.optional("output", |table| self.table(table, false))?;
         let output = output.unwrap_or_default();
@@ -234,8 +234,15 @@ impl Reader<'_> {
             let problem = format!("the run ends with decision {}", self.decisions);
             return Err(document.error(at.span(), problem).help("raise `decisions`"));
         }
+        let within = fields.optional("within", |item| document.count(item, 0))?;
         let line = document.line(&item.span());
-        Ok(Expectation::new(decision, line, operator, &output))
+        Ok(Expectation::new(
+            decision,
+            within.unwrap_or(0),
+            line,
+            operator,
+            &output,
+        ))
     }
 
     fn budgets(&self, item: &Item) -> Result<BTreeMap<TargetName, Budget>, Error> {
@@ -243,21 +250,48 @@ impl Reader<'_> {
         let boards = BOARDS.each_ref().map(|board| board.target);
         let fields = document.fields(item, &boards.map(TargetName::as_str))?;
         let mut budgets = BTreeMap::new();
-        for board in boards {
-            let budget = fields.optional(board.as_str(), |item| self.budget(item))?;
-            budgets.extend(budget.map(|budget| (board, budget)));
+        for board in &BOARDS {
+            let budget =
+                fields.optional(board.target.as_str(), |item| self.budget(item, board.hertz))?;
+            budgets.extend(budget.map(|budget| (board.target, budget)));
         }
         Ok(budgets)
     }
 
-    fn budget(&self, item: &Item) -> Result<Budget, Error> {
+    fn budget(&self, item: &Item, hertz: u64) -> Result<Budget, Error> {
         let document = self.document;
-        let fields = document.fields(item, &Measure::ALL.map(Measure::as_str))?;
+        let in_ms = Measure::ALL.map(Measure::in_ms);
+        let keys = Measure::ALL
+            .map(Measure::as_str)
+            .into_iter()
+            .chain(in_ms.iter().flatten().map(|it| &**it));
+        let fields = document.fields(item, &Vec::from_iter(keys))?;
         let mut budget = Budget::new();
-        for measure in Measure::ALL {
-            let limit = fields.optional(measure.as_str(), |item| document.count(item, 0))?;
-            budget.extend(limit.map(|limit| (measure, limit)));
+        for (measure, in_ms) in Measure::ALL.into_iter().zip(&in_ms) {
+            let name = measure.as_str();
+            let limit = fields.optional(name, |item| document.count(item, 0))?;
+            let time =
+                fields.optional(in_ms.as_deref().unwrap_or_default(), |item| match limit {
+                    Some(_) => {
+                        Err(document
+                            .error(item.span(), format!("`{name}` gives this limit already")))
+                    }
+                    None => Ok((self.milliseconds(item)? * hertz as f64 / 1000.0).round() as u64),
+                })?;
+            budget.extend(limit.or(time).map(|limit| (measure, limit)));
         }
         Ok(budget)
+    }
+
+    fn milliseconds(&self, item: &Item) -> Result<f64, Error> {
+        let document = self.document;
+        match item.get_ref() {
+            DeValue::Integer(_) => Ok(document.count(item, 0)? as f64),
+            DeValue::Float(digits) => match digits.as_str().parse::<f64>() {
+                Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+                _ => Err(document.error(item.span(), "this must be a time from 0 up")),
+            },
+            _ => Err(document.mistyped(item, "a number of milliseconds")),
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use soarlet_agent::{Agent, Change, Configuration, Table, Value};
+use soarlet_agent::{Agent, Change, Configuration};
 
 use super::Scenario;
 use super::log::LogReader;
+use super::script::inline_table;
 use crate::Error;
 use crate::device::sensor_change;
 use crate::text::counted;
@@ -119,6 +120,20 @@ impl<'a> Inputs<'a> {
         Ok(())
     }
 
+    /// Every change up to `decision`, with its decision.
+    pub fn changes_to(mut self, decision: u64) -> Result<Vec<(u64, Change)>, Error> {
+        let mut changes = Vec::new();
+        while self.next <= decision {
+            let at = self.next;
+            self.take(|input| {
+                if let Input::Change(change) = input {
+                    changes.push((at, change.clone()));
+                }
+            })?;
+        }
+        Ok(changes)
+    }
+
     /// The last few inputs up to `decision`, a line each.
     pub fn leading_to(mut self, decision: u64) -> Result<Vec<String>, Error> {
         let (mut recent, mut earlier) = (VecDeque::new(), 0);
@@ -149,24 +164,4 @@ fn describe(input: &Input) -> String {
         (!add.is_empty()).then(|| format!("add = {}", inline_table(add))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
-}
-
-fn inline_table(table: &Table) -> String {
-    let pairs = table.iter().map(|(attribute, values)| {
-        let values = Vec::from_iter(values.iter().map(inline_value));
-        match &values[..] {
-            [value] => format!("{} = {value}", attribute.escape_debug()),
-            _ => format!("{} = [{}]", attribute.escape_debug(), values.join(", ")),
-        }
-    });
-    format!("{{ {} }}", Vec::from_iter(pairs).join(", "))
-}
-
-fn inline_value(value: &Value) -> String {
-    match value {
-        Value::Integer(number) => number.to_string(),
-        Value::Float(number) => format!("{number:?}"),
-        Value::Symbol(name) => format!("{name:?}"),
-        Value::Object(table) => inline_table(table),
-    }
 }

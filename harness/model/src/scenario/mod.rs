@@ -6,6 +6,7 @@ mod file;
 mod inputs;
 mod log;
 mod recording;
+mod script;
 mod slips;
 mod trial;
 mod vocabulary;

@@ -76,7 +76,7 @@ fn extend(path: &Path, first_line: &str, entries: &str) -> io::Result<()> {
     file.write_all(first_line.as_bytes())
 }
 
-fn head(scenario: &Scenario, path: &Path) -> io::Result<String> {
+pub(super) fn head(scenario: &Scenario, path: &Path) -> io::Result<String> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Reader, Record};
 use crate::Error;
 use crate::text::columns;
@@ -12,7 +14,7 @@ const ROWS_BEFORE: usize = 4;
 const ROWS_AFTER: usize = 6;
 
 /// Where two traces part. It displays as the rows of both, side by side.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
     /// The first decision whose rows differ.
     pub decision: u64,

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::COLUMNS;
 use super::write::write_field;
 use crate::Error;
@@ -10,7 +12,7 @@ use crate::sheet::Sheet;
 use crate::text::printable;
 
 /// One row of a stored trace. It displays as its CSV, on one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     /// The decision, from 1.
     pub decision: u64,

@@ -81,7 +81,7 @@ fn a_slower_agent_fails_until_it_is_tolerated_or_blessed() {
     let rules = project.read("scenarios/bumper.soar");
     project.write("scenarios/bumper.soar", rules + rule);
     let ran = project.soarlet("test").exits(1);
-    ran.prints("mean_cycles grew by").prints("soarlet_kernel::");
+    ran.prints("mean_cycles grew by").prints("rule `idle` (new");
     project.soarlet("test --tolerance 500").exits(0);
     let ran = project.soarlet("test --bless").exits(0);
     ran.prints("bumper on rcx: mean_cycles ")

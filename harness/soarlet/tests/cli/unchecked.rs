@@ -118,10 +118,10 @@ fn each_gate_fails_or_says_that_it_was_not_checked(
 }
 
 #[rstest]
-#[case::cut_short(|row: &str| row[..row.rfind(',').unwrap()].into(), "this row has no `stack`")]
+#[case::cut_short(|row: &str| row[..row.trim_end_matches(',').rfind(',').unwrap()].into(), "this row has no `stack`")]
 #[case::cut_in_its_name(|_: &str| "rcx,bump".into(), "this row has no `mean_cycles`")]
 #[case::shifted(|row: &str| row.replacen(",,,", ",,", 1), "is under `text`")]
-#[case::twice(|row: &str| format!("{row}\n{row}0"), "an earlier row gives")]
+#[case::twice(|row: &str| format!("{row}\n{}0", row.trim_end_matches(',')), "an earlier row gives")]
 #[case::of_the_host(|row: &str| row.replace("rcx", "native"), "native has no baseline")]
 fn a_damaged_row_is_refused(#[case] change: fn(&str) -> String, #[case] cause: &str) {
     let project = blessed();

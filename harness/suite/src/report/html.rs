@@ -7,17 +7,23 @@ use soarlet_model::text::grouped;
 use soarlet_targets::size::{Piece, Size};
 
 use super::markup::document;
+use super::moves::{HEADER, moves};
 use super::plot::plot;
 use super::{case_on, cycles, mark, notes};
-use crate::results::{Case, Entry, Problem, Results, TargetFacts, Verdict};
+use crate::results::{Case, Entry, Picture, Problem, Results, TargetFacts, Verdict};
 
 /// Elements that HTML gives no end tag, and XML must see closed.
 const META: &str = r#"<meta charset="utf-8"/><meta name="viewport" content="width=device-width, initial-scale=1"/>"#;
+
+/// So many of a run's dearest rules are listed, and so many are shown on their source.
+const RULES_LISTED: usize = 10;
+const RULES_SHOWN: usize = 3;
 
 /// The problems, the grid of scenarios by targets, plots of each run, and the firmware's size.
 pub fn html(results: &Results) -> String {
     let (headline, has_held) = (results.headline(), results.status() == Status::Held);
     let warnings = Vec::from_iter(results.entries.iter().flat_map(|entry| &entry.warnings));
+    let unfired = results.coverage().unfired();
     document(html! {
         (DOCTYPE)
         html lang="en" {
@@ -33,8 +39,19 @@ pub fn html(results: &Results) -> String {
                 @for (index, entry) in results.entries.iter().enumerate() { (problems(index, entry)) }
                 @if !warnings.is_empty() { h2 { "Warnings" } }
                 @for warning in warnings { pre { (warning) } }
+                @if let Some((sentence, rows)) = moves(results) {
+                    h2 { "Against the baseline" }
+                    p { (sentence) }
+                    table {
+                        @if !rows.is_empty() { tr { @for name in HEADER { th { (name) } } } }
+                        @for row in rows { tr { @for cell in row { td { (cell) } } } }
+                    }
+                }
                 h2 { "Scenarios" }
                 (grid(results))
+                @if !unfired.is_empty() {
+                    details { summary { "Rules that never fired" } pre { (unfired.join("\n")) } }
+                }
                 h2 { "Runs" }
                 @for (index, entry) in results.entries.iter().enumerate() { (runs(results, index, entry)) "\n" }
                 @for target in &results.targets {
@@ -52,8 +69,9 @@ fn problems(index: usize, entry: &Entry) -> Markup {
     html! {
         @for (place, (targets, problem)) in entry.problems().into_iter().enumerate() {
             h3 id={ "problem-" (index) "-" (place) } { (entry.name) " on " (targets) }
-            @if let Problem::Trace(difference, inputs) = problem {
+            @if let Problem::Trace(difference, inputs, rules) = problem {
                 p { (difference.headline()) }
+                @if !rules.is_empty() { pre { (rules.join("\n")) } }
                 table.diff {
                     tr { @for name in &difference.names { th { (name) } } }
                     @for (differs, lines) in difference.pairs() {
@@ -127,8 +145,8 @@ fn runs(results: &Results, index: usize, entry: &Entry) -> Markup {
             div id={ "runs-" (index) } {
                 @for (name, journey) in &entry.journeys {
                     figure.journey {
-                        figcaption { b { (name) } ": " (journey) }
-                        (PreEscaped(journey.svg().to_string()))
+                        figcaption { b { (name) } ": " (journey.caption) }
+                        (drawing(journey))
                     }
                 }
                 @for target in &results.targets {
@@ -136,6 +154,14 @@ fn runs(results: &Results, index: usize, entry: &Entry) -> Markup {
                 }
             }
         }
+    }
+}
+
+fn drawing(picture: &Picture) -> Markup {
+    let encoded = || String::from_iter(picture.svg.bytes().map(|byte| format!("%{byte:02x}")));
+    match picture.is_own {
+        true => PreEscaped(picture.svg.clone()),
+        false => html! { img alt="the robot's path" src={ "data:image/svg+xml," (encoded()) } {} },
     }
 }
 
@@ -153,6 +179,12 @@ fn run(case: &Case, TargetFacts { name, firmware }: &TargetFacts) -> Markup {
                     (plot("bytes of heap", &summary.heap, summary.decisions))
                 }
             }
+            @if let Some(charges) = &case.charges {
+                pre { (charges.table(RULES_LISTED)) }
+                @for (place, (heading, listing)) in charges.listings(RULES_SHOWN).into_iter().enumerate() {
+                    details open=[(place == 0).then_some("open")] { summary { (heading) } pre { (listing) } }
+                }
+            }
         } @else {
             p { "On " (name) ": " (case.verdict()) "." }
         }
@@ -164,7 +196,7 @@ fn run(case: &Case, TargetFacts { name, firmware }: &TargetFacts) -> Markup {
 
 fn sizes(size: &Size) -> Markup {
     let table = |heading: &str, name: fn(&Piece) -> &str| {
-        let groups = size.by(|piece| (piece.part, name(piece)));
+        let groups = size.by(|piece| (&*piece.part, name(piece)));
         let largest = groups.first().map_or(1, |&(_, bytes)| bytes.max(1));
         html! {
             table {

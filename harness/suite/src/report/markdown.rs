@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use soarlet_model::text::printable;
 
+use super::moves::{HEADER, moves};
 use super::{case_on, cycles, mark, notes};
 use crate::results::{Results, Verdict};
 
@@ -41,6 +42,16 @@ pub fn markdown(results: &Results) -> impl Display {
                 )
             }),
         )?;
+
+        if let Some((sentence, rows)) = moves(results) {
+            writeln!(f, "\n### Against the baseline\n\n{sentence}")?;
+            if !rows.is_empty() {
+                writeln!(f, "\n| {} |\n|---|---|---|--:|--:|--:|", HEADER.join(" | "))?;
+            }
+            for [scenario, rest @ ..] in rows {
+                writeln!(f, "| {} | {} |", escaped(&scenario), rest.join(" | "))?;
+            }
+        }
 
         let title = "Every scenario, with mean / worst cycles per decision";
         write!(f, "\n<details><summary>{title}</summary>\n\n| Scenario |")?;

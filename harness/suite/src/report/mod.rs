@@ -3,9 +3,12 @@
 mod console;
 mod flame;
 mod html;
+mod json;
 mod junit;
+mod lcov;
 mod markdown;
 mod markup;
+mod moves;
 mod plot;
 
 use soarlet_model::TargetName;
@@ -14,7 +17,9 @@ use soarlet_model::text::grouped;
 pub use console::{console, diagnostics};
 pub use flame::flame_graph;
 pub use html::html;
+pub use json::{json, read_json};
 pub use junit::junit;
+pub use lcov::lcov;
 pub use markdown::markdown;
 
 use crate::results::{Case, Entry, Results, TargetFacts, Verdict};
@@ -39,10 +44,12 @@ fn cycles(case: &Case) -> Option<[String; 2]> {
     Some([latency.mean()?, latency.worst()?].map(grouped))
 }
 
-/// What every report says beside the grid: the firmware, what was not checked, and the suite's notes.
+/// What every report says beside the grid: the firmware, the rules that fired, what was
+/// not checked, and the suite's notes.
 fn notes(results: &Results) -> impl Iterator<Item = String> {
     let firmware = results.targets.iter().filter_map(firmware_line);
     firmware
+        .chain(results.coverage().line())
         .chain(results.waivers())
         .chain(results.notes.iter().cloned())
 }

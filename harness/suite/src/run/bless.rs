@@ -53,7 +53,7 @@ pub(super) fn bless(
         let is_measured = blessings
             .iter()
             .flat_map(|it| &it.figures)
-            .any(|(_, figures)| figures.is_some());
+            .any(|(target, figures)| target.emulates().is_some() && figures.is_some());
         if is_measured || path.exists() {
             let folder = &blessings[0].located.traces;
             turns.push(wait_for_turn(folder).map_err(|cause| Error::writing(&path, cause))?);

@@ -11,9 +11,10 @@ use super::gates::Subject;
 use super::limits::BUDGET;
 use super::made::Run;
 use crate::baseline::Baseline;
+use crate::coverage::Firings;
 use crate::figures::Figures;
 use crate::find::Located;
-use crate::results::{Case, Entry, Finding};
+use crate::results::{Case, Entry, Finding, Picture};
 
 /// Checks a scenario on every target of the suite, and keeps what `--bless` would write.
 pub(super) fn check(
@@ -73,7 +74,7 @@ fn fill(
             .outcome
             .drive
             .iter()
-            .map(|it| (TargetName::Native, it.journey.clone())),
+            .map(|it| (TargetName::Native, Picture::of(&it.journey))),
     );
     let mut figures = Vec::new();
     let mut run_on = |target: &dyn Target| -> Result<(Case, Option<Figures>), Error> {
@@ -90,7 +91,7 @@ fn fill(
             .filter(|_| scenario.drives_on(name));
         entry
             .journeys
-            .extend(drive.map(|drive| (name, drive.journey.clone())));
+            .extend(drive.map(|drive| (name, Picture::of(&drive.journey))));
         let native_replay = drive
             .map(|drive| Run::new(&Native, &drive.replay))
             .transpose()?;
@@ -107,7 +108,7 @@ fn fill(
         };
         Ok((
             subject.judge()?,
-            subject.has_baseline().then(|| subject.run.figures()),
+            subject.has_baseline().then(|| subject.run.figures().kept()),
         ))
     };
     for target in suite.targets {
@@ -120,6 +121,15 @@ fn fill(
     let Some(first_run) = entry.cases.iter_mut().find(|case| case.not_run.is_none()) else {
         return Ok(None);
     };
+    entry.firings = native
+        .outcome
+        .charges
+        .as_ref()
+        .map(Firings::of)
+        .unwrap_or_default();
+    // The rules that fired are kept once for the host, if no board's figures have them.
+    let on_host = figures.iter().all(|(_, measured)| measured.is_none());
+    figures.push((TargetName::Native, on_host.then(|| native.figures().kept())));
     let boards = Vec::from_iter(
         suite
             .targets

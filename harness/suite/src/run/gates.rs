@@ -3,15 +3,20 @@
 //! A gate gives a finding for each thing that it compares or should have compared, and none if it
 //! does not bear on the run. To add one, write its function and enter it in [`GATES`].
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use soarlet_agent::RowKind;
 use soarlet_model::measure::Measure;
+use soarlet_model::text::{first_few, printable};
 use soarlet_model::{Error, Scenario, TargetName, trace};
-use soarlet_targets::{Ending, Target};
+use soarlet_targets::{Ending, Native, RunOptions, Target};
 
 use super::limits;
 use super::made::Run;
-use crate::baseline::{Baseline, is_kept};
+use crate::baseline::{Baseline, FIRMWARE, Row};
+use crate::blame::{self, Both, Evidence};
+use crate::figures::Figures;
 use crate::results::{Case, Finding, Problem};
 
 type Findings = Result<Vec<Finding>, Error>;
@@ -50,7 +55,17 @@ pub(super) struct Subject<'a> {
 
 impl Subject<'_> {
     pub fn judge(&self) -> Result<Case, Error> {
+        let before = self
+            .baseline
+            .get(self.target.name(), self.key)
+            .filter(|_| self.has_baseline());
         let mut case = Case {
+            figures: self.run.figures().totals,
+            baseline: before.map(|it| it.totals.clone()).unwrap_or_default(),
+            charges: self
+                .target
+                .firmware()
+                .and_then(|_| self.run.outcome.charges.clone()),
             summary: self.run.summary.clone(),
             time: self.run.time,
             ..Case::on(self.target.name())
@@ -86,10 +101,71 @@ impl Subject<'_> {
         match trace::diff(reference, (name, &run.trace))? {
             Some(difference) if difference.decision <= last_comparable => {
                 let inputs = self.inputs_to(difference.decision, run)?;
-                Ok(Finding::Failed(Problem::Trace(difference, inputs)))
+                Ok(Finding::Failed(Problem::Trace(
+                    difference,
+                    inputs,
+                    Vec::new(),
+                )))
             }
             _ => Ok(Finding::Held),
         }
+    }
+
+    /// The rules that fire otherwise than in the baseline, or else those that fired in `decision`.
+    fn rules_behind(&self, decision: u64) -> Result<Vec<String>, Error> {
+        let (now, charges) = (&self.native.figures(), self.native.outcome.charges.as_ref());
+        let changed = self
+            .baseline
+            .firings(self.key)
+            .map(|before| blame::changed_rules(Both { before, now }, charges));
+        if let Some(changed) = changed.filter(|it| !it.is_empty()) {
+            return Ok(changed);
+        }
+        let (mut so_far, mut fired) = (self.native.script(self.scenario).clone(), BTreeSet::new());
+        so_far.decisions = so_far.decisions.min(decision);
+        Native.run(
+            &so_far,
+            &RunOptions {
+                deep: true,
+                ..RunOptions::default()
+            },
+            &mut |step| {
+                let firings = step
+                    .details
+                    .iter()
+                    .filter(|it| it.event == RowKind::Fire && step.decision == decision);
+                fired.extend(firings.map(|it| printable(&format!("`{}`", it.subject))));
+                Ok(())
+            },
+        )?;
+        let fired = first_few(fired.into_iter().collect());
+        Ok(vec![format!(
+            "what fired in that decision: {}",
+            fired.unwrap_or("no rule".into())
+        )])
+    }
+
+    fn blame(&self, run: Both, measure: Measure) -> String {
+        let (none, outcome) = (&Figures::default(), &self.run.outcome);
+        let now = self
+            .target
+            .firmware()
+            .map(|it| Figures::of_firmware(&it.size()));
+        let before = self
+            .baseline
+            .get(self.target.name(), FIRMWARE)
+            .unwrap_or(none);
+        let firmware = Both {
+            before,
+            now: now.as_ref().unwrap_or(none),
+        };
+        Evidence {
+            run,
+            firmware,
+            charges: outcome.charges.as_ref(),
+            profile: outcome.profile.as_ref(),
+        }
+        .blame(measure)
     }
 
     fn inputs_to(&self, decision: u64, run: &Run) -> Result<Vec<String>, Error> {
@@ -141,9 +217,13 @@ fn expected_trace(it: &Subject) -> Findings {
         Some(_) => it.target.name().as_str(),
         None => "the run",
     };
-    let findings = stored
-        .iter()
-        .map(|path| it.compare((&path.to_string_lossy(), path), name, run));
+    let findings = stored.iter().map(|path| {
+        let mut finding = it.compare((&path.to_string_lossy(), path), name, run)?;
+        if let Finding::Failed(Problem::Trace(difference, _, rules)) = &mut finding {
+            *rules = it.rules_behind(difference.decision)?;
+        }
+        Ok(finding)
+    });
     findings.collect()
 }
 
@@ -186,13 +266,25 @@ fn baseline(it: &Subject) -> Findings {
     let figures = it.run.figures();
     it.if_whole(match it.tolerance {
         _ if !it.has_baseline() => Vec::new(),
-        Some(tolerance) => it
-            .baseline
-            .hold(it.target.name(), it.key, &figures, tolerance),
+        Some(tolerance) => it.baseline.hold(
+            it.target.name(),
+            it.key,
+            &figures,
+            tolerance,
+            |before, measure| {
+                it.blame(
+                    Both {
+                        before,
+                        now: &figures,
+                    },
+                    measure,
+                )
+            },
+        ),
         None => {
-            let kept = Measure::ALL
+            let kept = Measure::KEPT
                 .into_iter()
-                .filter(|&measure| is_kept(measure, it.key, ""));
+                .filter(|&measure| Row::Run.has(measure));
             kept.map(|measure| figures.judge(measure, |_| None))
                 .collect()
         }

@@ -1,6 +1,6 @@
 //! The gates on a run's figures that need nothing stored, and so hold outside a suite too.
 
-use soarlet_model::measure::{Measure, Summary};
+use soarlet_model::measure::{Measure, Summary, milliseconds};
 use soarlet_model::text::{change, grouped, percent};
 use soarlet_model::{Scenario, TargetName};
 use soarlet_targets::{Outcome, Target};
@@ -48,22 +48,39 @@ pub(super) fn budget(
     let findings = budget.map(|(&measure, &limit)| {
         let figures = match measure {
             Measure::Text => Figures::of_firmware(&firmware.size()),
-            _ => Figures::of_run(summary, outcome.profile.as_ref()),
+            _ => Figures::of_run(summary, outcome.charges.as_ref()),
         };
-        let place = match measure {
-            Measure::WorstCycles => format!(" at decision {}", summary.worst_decision),
-            _ => String::new(),
+        let place = summary
+            .decision_of(measure)
+            .map(|it| format!(" at decision {it}"))
+            .unwrap_or_default();
+        let largest = || match measure {
+            Measure::Text => firmware.size().largest(),
+            _ => outcome
+                .charges
+                .as_ref()
+                .map(|it| it.largest(measure))
+                .unwrap_or_default(),
         };
+        let time = |cycles| format!("{} ms", milliseconds(cycles, firmware.board().hertz));
         figures.judge(measure, |figure| {
             (figure > limit).then(|| {
                 format!(
-                    "{} is {} {}{place}, over the budget of {} ({})\n{}",
+                    "{} is {} {}{place}, over the budget of {} ({}){}\n{}",
                     measure.as_str(),
                     grouped(figure),
                     measure.unit(),
                     grouped(limit),
                     change(limit, figure),
-                    figures.largest(measure),
+                    measure
+                        .in_ms()
+                        .map(|_| format!(
+                            "\nthat is {}, for a budget of {}",
+                            time(figure),
+                            time(limit)
+                        ))
+                        .unwrap_or_default(),
+                    largest(),
                 )
             })
         })

@@ -28,6 +28,7 @@ impl Run {
         let (mut summary, mut expectations) = (Summary::default(), Expectations::new(scenario));
         let options = RunOptions {
             measure: target.firmware().is_some(),
+            rules: true,
             ..RunOptions::default()
         };
         let outcome = target.run(scenario, &options, &mut |step| {
@@ -56,6 +57,6 @@ impl Run {
     }
 
     pub fn figures(&self) -> Figures {
-        Figures::of_run(&self.summary, self.outcome.profile.as_ref())
+        Figures::of_run(&self.summary, self.outcome.charges.as_ref())
     }
 }

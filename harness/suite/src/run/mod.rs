@@ -18,10 +18,11 @@ use soarlet_targets::{Target, size};
 pub use limits::figure_failures;
 
 use crate::baseline::{Baseline, Baselines, FIRMWARE};
+use crate::blame::{Both, Evidence};
 use crate::figures::Figures;
 use crate::find::{Located, Shard};
 use crate::leftovers::{self, Leftover};
-use crate::results::{Case, Entry, Finding, Results, TargetFacts, Verdict};
+use crate::results::{Case, Entry, Finding, Results, Share, TargetFacts, Verdict};
 
 /// That of a main thread, so that an agent that `run` can take does not overflow in `test`.
 const STACK_BYTES: usize = 8 << 20;
@@ -58,14 +59,21 @@ impl Suite<'_> {
             checked
         });
         let (entries, blessings): (Vec<_>, Vec<_>) = checked.into_iter().unzip();
+        let (shard, of) = self.shard.numbers();
         let mut results = Results {
             targets: self.targets.iter().map(|t| facts(t.as_ref())).collect(),
             entries,
             notes: Vec::new(),
+            shares: vec![Share {
+                shard,
+                of,
+                scenarios: scenarios.iter().map(|it| it.name.clone()).collect(),
+                targets: self.targets.iter().map(|it| it.name()).collect(),
+            }],
         };
         if share.is_empty() {
-            let note = "there are more shards than scenarios, and this one has none";
-            results.notes.push(note.to_owned());
+            let note = format!("there are more shards than scenarios, and {shard}/{of} has none");
+            results.notes.push(note);
         }
         if results.cases().all(|case| case.not_run.is_some()) {
             results.entries.extend(self.vacuity(scenarios));
@@ -135,8 +143,24 @@ impl Suite<'_> {
     fn firmware_size(&self, baselines: &Baselines) -> Option<Entry> {
         let cases = self.firmware_figures().into_iter().map(|(target, now)| {
             let baselines = baselines.values().filter(|baseline| baseline.gates(target));
-            let findings = baselines.flat_map(|it| it.hold(target, FIRMWARE, &now, self.tolerance));
-            let mut case = Case::on(target);
+            let blame = |before: &Figures, measure| {
+                let firmware = Both { before, now: &now };
+                Evidence {
+                    run: firmware,
+                    firmware,
+                    charges: None,
+                    profile: None,
+                }
+                .blame(measure)
+            };
+            let before = baselines.clone().find_map(|it| it.get(target, FIRMWARE));
+            let findings =
+                baselines.flat_map(|it| it.hold(target, FIRMWARE, &now, self.tolerance, blame));
+            let mut case = Case {
+                figures: now.totals.clone(),
+                baseline: before.map(|it| it.totals.clone()).unwrap_or_default(),
+                ..Case::on(target)
+            };
             case.hold_to(gates::BASELINE, findings.collect());
             case
         });
@@ -158,7 +182,8 @@ impl Suite<'_> {
         let notes = targets.filter_map(|target| {
             let name = target.name();
             let before = baselines.values().find_map(|it| it.functions(name).ok())?;
-            let changed = size::list_changes(before, &target.firmware()?.size().functions())?;
+            let now = target.firmware()?.size();
+            let changed = size::list_changes(before, (&now.functions(), now.fingerprints()))?;
             Some(format!(
                 "{name}: code has changed since the baseline in {changed}"
             ))

@@ -14,8 +14,14 @@ impl Firmware {
         let places = match self.elf.symbols == original.elf.symbols {
             true => first_few(self.altered_words(&original))?,
             false => {
-                let [before, now] = [&original, self].map(|it| it.size().functions());
-                format!("in {}", list_changes(&before, &now)?)
+                let [before, now] = [&original, self].map(|it| it.size());
+                format!(
+                    "in {}",
+                    list_changes(
+                        (&before.functions(), before.fingerprints()),
+                        (&now.functions(), now.fingerprints())
+                    )?
+                )
             }
         };
         Some(format!(

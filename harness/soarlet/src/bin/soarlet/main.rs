@@ -12,11 +12,13 @@ mod new;
 mod options;
 mod output;
 mod profile;
+mod report;
 mod reports;
 mod run;
 mod size;
 mod test;
 mod tower;
+mod worst;
 
 use std::process::ExitCode;
 
@@ -42,8 +44,12 @@ enum Command {
     New(new::Args),
     /// Account for the bytes of a firmware image
     Size(size::Args),
-    /// Show a run's latency, its cycles by function and its match work by rule
+    /// Show a run's latency, and its cycles by rule, condition and function
     Profile(profile::Args),
+    /// Search for the inputs that make the slowest decision, the fullest heap or a fault
+    Worst(worst::Args),
+    /// Join the results of shards or benches into one verdict
+    Report(report::Args),
     /// Compare two stored traces
     Diff(diff::Args),
     /// Check the port, the tower and the brick, and say what to do
@@ -66,6 +72,8 @@ fn main() -> ExitCode {
         Command::New(args) => new::main(args),
         Command::Size(args) => size::main(args),
         Command::Profile(args) => profile::main(args),
+        Command::Worst(args) => worst::main(args),
+        Command::Report(args) => report::main(args),
         Command::Diff(args) => diff::main(args),
         Command::Doctor(args) => doctor::main(args),
         Command::Flash(args) => flash::main(args),

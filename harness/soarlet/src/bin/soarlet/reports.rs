@@ -19,17 +19,25 @@ pub struct Reports {
     /// Write one self-contained page of results, plots and sizes
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write all results and figures, which `report` can join
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the rules that fired, as LCOV
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
 }
 
 impl Reports {
     /// Refuses a bad name before any time is spent.
     pub fn open(&self, mut outputs: Outputs) -> Result<Opened, Error> {
-        let all: [(_, &Kind, Report); 3] = [
+        let all: [(_, &Kind, Report); 5] = [
             (&self.junit, &kind::JUNIT, report::junit),
             (&self.markdown, &kind::MARKDOWN, |it| {
                 report::markdown(it).to_string()
             }),
             (&self.html, &kind::HTML, report::html),
+            (&self.json, &kind::JSON, report::json),
+            (&self.coverage, &kind::COVERAGE, report::lcov),
         ];
         let mut opened = Vec::new();
         for (path, kind, report) in all {

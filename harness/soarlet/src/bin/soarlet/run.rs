@@ -86,6 +86,9 @@ pub fn main(args: Args) -> Result<Status, Error> {
             || target
                 .firmware()
                 .is_some_and(|it| scenario.budget(it.board()).is_some()),
+        rules: target
+            .firmware()
+            .is_some_and(|it| scenario.budget(it.board()).is_some()),
         deep: args.deep,
         chunks: args.chunks.is_some(),
         heap_bytes: args.subject.heap,

@@ -36,14 +36,15 @@ pub fn main(args: Args) -> Result<Status, Error> {
     let (name, firmwares) = args.bench.choose(args.target, TargetName::Rcx)?;
     let firmware = firmwares.get(name)?;
     let size = firmware.size();
+    let now = (&size.functions(), size.fingerprints());
     let text = if args.csv {
         size.to_csv()
     } else if let Some(path) = &args.diff {
         let before = Firmware::read(path)?.size();
-        describe_changes(&before.functions(), &size.functions())
+        describe_changes((&before.functions(), before.fingerprints()), now)
     } else if let Some(path) = args.baseline {
         let baseline = Baseline::read(&path.unwrap_or_else(local_baseline))?;
-        describe_changes(baseline.functions(name)?, &size.functions())
+        describe_changes(baseline.functions(name)?, now)
     } else {
         let scenario = args.agent.as_deref().map(Scenario::load).transpose()?;
         scenario.iter().flat_map(|it| &it.warnings).for_each(tell);

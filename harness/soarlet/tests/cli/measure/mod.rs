@@ -1,7 +1,11 @@
-//! Reaction time, and what rules are charged.
+//! Reaction time, what rules are charged, and the gates and reports that rest on those.
 
+mod blame;
+mod budgets;
 mod charges;
 mod reaction;
+mod shards;
+mod worst;
 
 use soarlet::Scenario;
 use soarlet::firmware::Firmwares;
