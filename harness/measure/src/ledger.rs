@@ -8,13 +8,15 @@ use soarlet_elf::SourceMap;
 use soarlet_kernel::inspect::{Inspect, Observation};
 use soarlet_kernel::{self as kernel, Production, Stored};
 use soarlet_lang::{Action, Condition, Program, Rule, Span};
-use soarlet_model::measure::{
-    Charges, ConditionCost, Cycles, Matches, Phase, RuleCost, Source, Total,
-};
+use soarlet_model::measure::{Cycles, Phase};
 
 use crate::census::Census;
+use crate::charges::{Charges, ConditionCost, Matches, RuleCost, Source, Total};
 use crate::network::{self, Node};
 use crate::recorder::{Cost, name_of};
+
+/// No more characters of a line of source are kept.
+const LONGEST_LINE: usize = 160;
 
 /// The partial matches that have reached a node.
 #[derive(Clone, Copy, Default)]
@@ -305,6 +307,8 @@ fn source(program: &Program, rule: &Rule) -> Option<Source> {
     Some(Source {
         file: file.to_owned(),
         line,
-        lines: lines.map(str::to_owned).collect(),
+        lines: lines
+            .map(|it| it.chars().take(LONGEST_LINE).collect())
+            .collect(),
     })
 }

@@ -30,10 +30,16 @@
 
 pub mod starter;
 
+/// What decisions cost, and which rules and functions that is charged to.
+pub mod measure {
+    pub use soarlet_measure::{Charges, ConditionCost, Matches, Profile, RuleCost, Source, Total};
+    pub use soarlet_model::measure::*;
+}
+
 #[cfg(feature = "cli")]
 pub use soarlet_debugger as debug;
 pub use soarlet_model::{
-    Error, Scenario, Status, board, device, files, measure, output, scenario, text, trace,
+    Error, Scenario, Status, board, device, files, output, scenario, text, trace,
 };
 pub use soarlet_suite::{self as suite, report};
 pub use soarlet_targets::{self as targets, bench, firmware, size};

@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use soarlet_model::measure::{Charges, Measure, Profile};
+use soarlet_measure::{Charges, Profile};
+use soarlet_model::measure::Measure;
 use soarlet_model::text::{change, columns, counted, grouped, printable};
 use soarlet_targets::size::{ByFunction, is_edited};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use soarlet_model::measure::Charges;
+use soarlet_measure::Charges;
 use soarlet_model::text::{first_few, grouped, percent, printable};
 
 use crate::find::{shortened, slashed};

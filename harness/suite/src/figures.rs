@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use soarlet_model::measure::{Charges, Measure, Summary};
+use soarlet_measure::Charges;
+use soarlet_model::measure::{Measure, Summary};
 use soarlet_targets::size::{ByFunction, Fingerprints, Size};
 
 use crate::results::Finding;

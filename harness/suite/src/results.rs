@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use soarlet_measure::Charges;
 use soarlet_model::TargetName;
-use soarlet_model::measure::{Charges, Measure, Summary};
+use soarlet_model::measure::{Measure, Summary};
 use soarlet_model::text::{counted, first_few, indented, printable};
 use soarlet_model::trace::Difference;
 use soarlet_model::{Error, Status};

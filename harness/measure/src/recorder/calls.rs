@@ -1,9 +1,9 @@
 //! The tree of a run's calls.
 
 use soarlet_elf::SourceMap;
-use soarlet_model::measure::Profile;
 
 use super::name_of;
+use crate::profile::Profile;
 
 pub const ROOT: usize = 0;
 

@@ -11,11 +11,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use soarlet_elf::{Firmware, SourceMap};
-use soarlet_model::measure::{Cycles, Phase, Profile};
+use soarlet_model::measure::{Cycles, Phase};
 
 use self::calls::{Calls, ROOT};
 use self::code::{Code, Context};
 use crate::network::Node;
+use crate::profile::Profile;
 
 /// How an instruction moved control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -83,11 +83,15 @@ impl Sources {
     }
 
     pub fn lines_from(&self, span: Span) -> impl Iterator<Item = &str> {
-        let rest = |(file, line): (&'_ File, usize)| file.line_starts[line - 1] as usize;
-        let found = self.line(span);
-        found
-            .into_iter()
-            .flat_map(move |it| it.0.text[rest(it)..].lines())
+        self.line(span).into_iter().flat_map(|(file, line)| {
+            let starts = file.line_starts[line - 1..].iter().map(|&it| it as usize);
+            let ends = starts
+                .clone()
+                .skip(1)
+                .map(|next| next - 1)
+                .chain([file.text.len()]);
+            starts.zip(ends).map(|(start, end)| &file.text[start..end])
+        })
     }
 
     pub fn text(&self, span: Span) -> Option<&str> {

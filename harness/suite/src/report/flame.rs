@@ -1,7 +1,7 @@
 //! A profile as a flame graph, in SVG with no script.
 
 use maud::{Markup, html};
-use soarlet_model::measure::Profile;
+use soarlet_measure::Profile;
 use soarlet_model::text::{grouped, percent};
 
 use super::markup::document;

@@ -1,9 +1,8 @@
 //! What a measured run keeps beside its decisions.
 
 use soarlet_agent::Agent;
-use soarlet_measure::{Causes, Ledger, Node, Recorder, Snapshot};
+use soarlet_measure::{Causes, Charges, Ledger, Node, Recorder, Snapshot};
 use soarlet_model::Scenario;
-use soarlet_model::measure::Charges;
 
 use super::{Decided, RunOptions, Stage};
 use crate::firmware::Firmware;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::text::{columns, grouped, percent};
+use soarlet_model::text::{columns, grouped, percent};
 
 /// The calls of a run as a tree, inlined ones too. A recursive call is folded into the outermost one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,14 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-
-use super::Measure;
-use crate::step::{Cycles, Phase};
-use crate::text::{columns, counted, grouped, percent, printable};
+use soarlet_model::measure::{Cycles, Measure, Phase};
+use soarlet_model::text::{columns, counted, grouped, percent, printable};
 
 const RULES_NAMED: usize = 6;
-/// No more of a line is shown.
-const LONGEST_LINE: usize = 160;
 
 /// Where a rule is written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +16,7 @@ pub struct Source {
     pub file: String,
     /// The number of the first of `lines`, which has its name.
     pub line: usize,
-    /// Up to its last action.
+    /// Up to its last action. A very long one is cut short.
     pub lines: Vec<String>,
 }
 
@@ -187,7 +183,7 @@ impl RuleCost {
         };
         let mut text = String::new();
         for (number, line) in self.source.iter().flat_map(|it| (it.line..).zip(&it.lines)) {
-            let line = String::from_iter(line.replace('\t', "    ").chars().take(LONGEST_LINE));
+            let line = line.replace('\t', "    ");
             text += &format!("{number:>5} | {}\n", printable(line.trim_end()));
             text.extend(below(Some(number)));
         }
