@@ -54,7 +54,9 @@ def main() -> None:
     print("| Agent | Soar, s | soarlet, s | Times faster | Soar, MiB | soarlet, MiB |")
     print("|---|--:|--:|--:|--:|--:|")
     ratios = []
-    for scenario in sorted((TOOLS.parent / "harness/soar/agent/benches/agents").glob("*.toml")):
+    for scenario in sorted(
+        (TOOLS.parent / "harness/soar/agent/benches/agents").glob("*.toml")
+    ):
         rounds = [(soar(scenario), ours(soarlet, scenario)) for _ in range(ROUNDS)]
         peer, own = (min(costs) for costs in zip(*rounds))
         ratios.append(peer.seconds / own.seconds)

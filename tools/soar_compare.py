@@ -26,11 +26,10 @@ from typing import Any
 
 import soar_sml as sml  # type: ignore[import-untyped]
 import soar_trace
+from soar_steer import Choices, choices_in, steer
 
 CPU_SECONDS = 60
 MEMORY_BYTES = 4 << 30
-# A difference is put down to chance if one of these changes Soar's own trace by then.
-OTHER_SEEDS = range(2, 10)
 LEFT_OUT = re.compile(
     r"(semantic memory|episodic memory|reinforcement learning|SVS|forgetting).* not supported"
 )
@@ -40,8 +39,8 @@ Row = list[str]
 
 class Verdict(Enum):
     AGREES = "agrees"
-    AGREES_WITH_FIRST = "agrees when neither chooses at random"
-    CHANCE = "agrees until a random choice"
+    AGREES_STEERED = "agrees, given the same indifferent choices"
+    CHANCE = "agrees until a random number"
     LEFT_OUT = "needs another memory or reinforcement learning"
     SOAR_FAILS = "does not run in Soar"
     DIFFERS = "differs"
@@ -96,7 +95,7 @@ def limit_resources() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
 
 
-def record(scenario: Path, result: Path) -> None:
+def record(scenario: Path, choices: Choices, result: Path) -> None:
     """Write Soar's trace, or its error. As in soarlet, an interrupt ends the run."""
     limit_resources()
     os.chdir(scenario.parent)  # Soar leaves a log where it crashes.
@@ -112,6 +111,8 @@ def record(scenario: Path, result: Path) -> None:
         with soar_trace.open_agent(loaded) as agent:
             agent.RegisterForRunEvent(sml.smlEVENT_AFTER_INTERRUPT, on_interrupt, None)
             soar_trace.command(agent, "output enabled on")  # The tracer reads `print`.
+            if choices:
+                steer(agent, choices)
             stop = None
             for line in soar_trace.trace(agent, loaded):
                 decision = line.partition(",")[0]
@@ -151,8 +152,6 @@ class Comparison:
 
     def scenario(self, name: str, decisions: int, seed: int = 1) -> Path:
         rules = f'source "{self.agent.as_posix()}"\n'
-        if name == "first":
-            rules += "decide indifferent-selection --first\n"
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / f"{name}.soar").write_text(rules)
         scenario = self.folder / f"{name}.toml"
@@ -162,13 +161,19 @@ class Comparison:
         )
         return scenario
 
-    def soar(self, scenario: Path) -> list[Row]:
+    def soar(self, scenario: Path, choices: Choices) -> list[Row]:
         """Soar's trace, which is kept for as long as the files that led to it are the same."""
         files = [scenario, *sorted(files_of(scenario.with_suffix(".soar")))]
-        digest = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+        texts = [
+            *map(Path.read_bytes, files),
+            *(repr(it).encode() for it in choices.items()),
+        ]
+        digest = hashlib.sha256(b"".join(texts)).hexdigest()
         result = self.folder / f"soar-{digest[:16]}.txt"
         if not result.exists():
-            process = multiprocessing.Process(target=record, args=(scenario, result))
+            process = multiprocessing.Process(
+                target=record, args=(scenario, choices, result)
+            )
             process.start()
             process.join()
             if process.exitcode:
@@ -179,16 +184,18 @@ class Comparison:
         scenario.with_suffix(".csv").write_bytes(trace.encode())
         return rows_of(trace)
 
-    def soarlet(self, scenario: Path) -> tuple[int, list[Row], str]:
+    def soarlet(self, scenario: Path, *options: str) -> tuple[int, list[Row], str]:
         """The status, the trace and the error."""
-        command = [self.options.soarlet, "run", scenario]
+        command = [self.options.soarlet, "run", scenario, *options]
         run = subprocess.run(
             [*command, "--target", self.options.target],
             capture_output=True,
             check=False,
             preexec_fn=limit_resources,
         )
-        errors = re.findall(r"^error: (.*)", run.stderr.decode(), re.MULTILINE)
+        errors = re.findall(
+            r"^(?:error: |(?=fault at))(.*)", run.stderr.decode(), re.MULTILINE
+        )
         error = next(filter(LEFT_OUT.search, errors), errors[0] if errors else "")
         if run.returncode < 0:
             error = "it took too long or too much memory"
@@ -199,23 +206,32 @@ class Comparison:
         status, actual, error = self.soarlet(scenario)
         if status == 2 and LEFT_OUT.search(error):
             return Verdict.LEFT_OUT, error
-        expected = self.soar(scenario)
+        expected = self.soar(scenario, {})
         if status == 2:
             return Verdict.REFUSED, error
+        verdict = Verdict.AGREES
         decision = first_difference(expected, actual)
+        last = int(actual[-1][0]) if actual else 0
+        choices: Choices = {}
+        if decision and decision <= last:
+            verdict = Verdict.AGREES_STEERED
+            choices = choices_in(self.soarlet(scenario, "--deep")[1])
+            expected = self.soar(scenario, choices)
+            decision = first_difference(expected, actual)
         if decision is None:
-            return Verdict.AGREES, ""
-        if status and all(int(row[0]) <= decision for row in actual):
+            return verdict, ""
+        if status and decision > last:
+            if "max-goal-depth" in error and expected[-1][0] == str(decision):
+                return verdict, "both stop at max-goal-depth"
             return Verdict.FAULTS, error
-        before = [row for row in expected if int(row[0]) <= decision]
-        seeded = (self.soar(self.scenario("seed", decision, n)) for n in OTHER_SEEDS)
-        if not any(first_difference(before, rows) for rows in seeded):
-            return Verdict.DIFFERS, f"in decision {decision}"
-        scenario = self.scenario("first", self.options.decisions)
-        later = first_difference(self.soar(scenario), self.soarlet(scenario)[1])
-        if later is None:
-            return Verdict.AGREES_WITH_FIRST, ""
-        return Verdict.CHANCE, f"in decision {decision}; with --first, until {later}"
+        if any(b"(rand-" in file.read_bytes() for file in files_of(self.agent)):
+            before = [row for row in expected if int(row[0]) <= decision]
+            seeded = (
+                self.soar(self.scenario("seed", decision, n), {}) for n in range(2, 10)
+            )
+            if any(first_difference(before, rows) for rows in seeded):
+                return Verdict.CHANCE, f"in decision {decision}"
+        return Verdict.DIFFERS, f"in decision {decision}"
 
 
 def main() -> None:

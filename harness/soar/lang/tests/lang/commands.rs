@@ -69,9 +69,8 @@ fn commands_without_effect_are_accepted(#[case] text: &str) {
     "gp-max 3; gp {r (state <s> ^a [1 2] ^b [3 4]) -->}",
     "this `gp` makes more than 3 rules"
 )]
-#[case("run 2; sp {r (state <s> ^a 1) -->}", "this rule comes after a `run`")]
 #[case(
-    "alias again time again; again",
+    "alias again debug time again; again",
     "this `again` command is not supported"
 )]
 #[case("alias l chunk always; unalias l; l", "unknown command `l`")]
@@ -88,6 +87,14 @@ fn commands_without_effect_are_accepted(#[case] text: &str) {
 #[case("excise nothing", "no rule is named `nothing`")]
 fn commands_are_refused_by_name(#[case] text: &str, #[case] message: &str) {
     assert_eq!(messages(&refusal(text)), [message]);
+}
+
+#[test]
+fn a_rule_after_a_run_is_refused_unless_the_agent_starts_over() {
+    let rule = "sp {r (state <s> ^a 1) -->}";
+    let errors = refusal(&format!("run 2; {rule}"));
+    assert_eq!(messages(&errors)[1], "this rule comes after a `run`");
+    assert_eq!(names(&program(&format!("run 2; init-soar; {rule}"))), "r");
 }
 
 const RULES: &str = "

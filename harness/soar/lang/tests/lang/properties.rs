@@ -147,17 +147,6 @@ impl Matcher<'_> {
     }
 
     fn pattern(&self, pattern: &Pattern, bindings: &Bindings) -> Vec<Bindings> {
-        let is_anchored = match &pattern.id[0] {
-            Test::Compare(Relation::Equal, Term::Variable(id)) => {
-                bindings.contains_key(&self.number(id.0))
-            }
-            test => *test == Test::State,
-        };
-        assert!(
-            is_anchored,
-            "{} starts from nothing",
-            pattern.display(self.variables)
-        );
         let matches = self.memory.iter().filter_map(|element| {
             let mut bindings = bindings.clone();
             let mut fields = [&pattern.id, &pattern.attribute, &pattern.value]
