@@ -31,7 +31,11 @@ def describe(operator: str, elements: Callable[[str], Elements]) -> list[str]:
             return symbol
         below = elements(symbol) if depth else ()
         # A name such as `c11` is spelt like an identifier.
-        pairs = [(a, v if a == "name" else digest(v, depth - 1)) for a, v in below if a not in OPTIONAL]
+        pairs = [
+            (a, v if a == "name" else digest(v, depth - 1))
+            for a, v in below
+            if a not in OPTIONAL
+        ]
         return sha256(repr(sorted(pairs)).encode()).hexdigest()[:16]
 
     return [digest(operator, depth) for depth in range(DEPTH, 0, -1)]

@@ -49,6 +49,8 @@ pub trait Inspect<W: Word> {
     fn node_kind(&self, node: Node<W>) -> NodeKind;
     /// The node that stores the tokens which `node` joins.
     fn memory_of(&self, node: Node<W>) -> Node<W>;
+    /// Whether a join finds a state or an unconnected identifier, and so is no written condition.
+    fn joins_root(&self, join: Node<W>) -> bool;
     /// The binding of the identifier that the tokens of `memory` wait on.
     fn awaited(&self, memory: Node<W>) -> Symbol<W>;
     /// The identifier, attribute and value of `clause`.
@@ -187,6 +189,12 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
 
     fn memory_of(&self, node: Node<W>) -> Node<W> {
         self.memory_of(node)
+    }
+
+    fn joins_root(&self, join: Node<W>) -> bool {
+        let first_test = self.first(join.clauses());
+        self.get(self.get(join.alpha()).attribute()) == Symbol::goal()
+            || first_test.is_some_and(|test| self.get(test.value()) == Symbol::object())
     }
 
     fn awaited(&self, memory: Node<W>) -> Symbol<W> {

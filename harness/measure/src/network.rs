@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use soarlet_agent::observe::{HostWord, View};
 use soarlet_kernel::inspect::{Inspect, Layout, NodeKind};
-use soarlet_kernel::{self as kernel, Production, Stored, Symbol};
+use soarlet_kernel::{self as kernel, Production, Stored};
 
 /// A node of the Rete, as it lies in a 16-bit heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +36,7 @@ pub(crate) fn conditions<W: HostWord>(
 /// Whether a node stands for a condition of the source.
 pub(crate) fn is_written<W: HostWord>(view: &View<W>, node: kernel::Node<W>) -> bool {
     match view.node_kind(node) {
-        kind if kind.joins() => {
-            let first_test = view.iter(node.clauses()).next();
-            view.get(view.get(node.alpha()).attribute()) != Symbol::goal()
-                && first_test.is_none_or(|it| view.get(it.value()) != Symbol::object())
-        }
+        kind if kind.joins() => !view.joins_root(node),
         kind => kind == NodeKind::CONJUNCTIVE,
     }
 }

@@ -2,17 +2,37 @@
 
 use super::{Node, NodeKind, Token};
 use crate::heap::Globals;
+use crate::settings::option;
 use crate::{Agent, Clause, Element, Kind, Machine, Symbol, Word};
+
+/// Keeps the search for the oldest token short in a large wave.
+const MOST_PASSED_OVER: u8 = 64;
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Brings the network, and so the agenda, up to date with working memory.
+    ///
+    /// Tokens may enter in any order. Where the order of proposals selects the operator, the oldest
+    /// goes first, which is nearest to Soar's order; otherwise the newest, which is quickest.
     #[inline(never)]
     pub(crate) fn propagate(&mut self) {
-        while let Some(token) = self
-            .pop(Globals::pending())
-            .or_else(|| self.pop(Globals::undecided()))
-        {
-            self.enter(token);
+        loop {
+            let mut queue = Globals::pending();
+            if self.has(
+                Globals::options(),
+                option::SELECT_FIRST | option::SELECT_LAST,
+            ) {
+                let mut reach = MOST_PASSED_OVER;
+                while let Some(token) = self.first(queue)
+                    && !self.is_empty(queue.after(token))
+                    && reach != 0
+                {
+                    (queue, reach) = (queue.after(token), reach - 1);
+                }
+            }
+            match self.pop(queue).or_else(|| self.pop(Globals::undecided())) {
+                Some(token) => self.enter(token),
+                None => return,
+            }
         }
     }
 

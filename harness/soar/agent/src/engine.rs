@@ -7,7 +7,7 @@ use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Event, Fault, Machine, Symbol, Word};
 use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
 
-use crate::compile::{compile, prepare};
+use crate::compile::{compile, mirror, prepare};
 use crate::decompile::decompile;
 use crate::error::Error;
 use crate::functions::{Functions, Provided};
@@ -80,8 +80,13 @@ impl<W: HostWord> Engine<W> {
         let room = Self::bytes(W::TOP.minus(floor));
         guard(|| kernel.format(floor, &settings)).map_err(|_| Error::TooLarge(room))?;
         guard(|| prepare(&mut kernel, uses)).map_err(|_| Error::TooLarge(room))?;
-        compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
-        guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
+        if let Some(mirrored) = mirror(program) {
+            guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
+            compile(&mut kernel, &mirrored, settings.learning, room).map_err(Error::Rules)?;
+        } else {
+            compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
+            guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
+        }
         Ok(Self {
             settings,
             input_link: Object::new(kernel.input_link()),

@@ -81,11 +81,8 @@ impl<W: HostWord> Reader<'_, W> {
             };
             let alpha = view.node_kind(node).joins().then(|| view.get(node.alpha()));
             let finds_state = alpha.is_some_and(|it| view.get(it.attribute()) == Symbol::goal());
-            let first_test = alpha.and_then(|_| view.iter(node.clauses()).next());
-            let finds_object =
-                first_test.is_some_and(|it| view.get(it.value()) == Symbol::object());
-            let has_condition =
-                kind == NodeKind::Conjunctive || alpha.is_some() && !finds_state && !finds_object;
+            let joins_root = alpha.is_some() && view.joins_root(node);
+            let has_condition = kind == NodeKind::Conjunctive || alpha.is_some() && !joins_root;
             let condition = has_condition.then(|| conditions.next()).flatten();
             if self.indices.contains_key(&node) {
                 continue;
@@ -98,7 +95,7 @@ impl<W: HostWord> Reader<'_, W> {
                     (NodeKind::Production, _) => rule.name.clone(),
                     (_, Some(condition)) => condition.display(&rule.variables).to_string(),
                     _ if finds_state => "state".to_owned(),
-                    _ if finds_object => "any identifier".to_owned(),
+                    _ if joins_root => "any identifier".to_owned(),
                     _ => String::new(),
                 },
                 alpha: alpha.map(|alpha| self.alpha(alpha)),

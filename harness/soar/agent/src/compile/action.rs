@@ -107,7 +107,7 @@ impl<W: HostWord> Compiler<'_, W> {
         if !W::HOST && new.len() > MAX_NEW_IDENTIFIERS {
             return Err(self.problem("this rule makes too many identifiers for firmware"));
         }
-        new.sort_by_key(|&(letter, _)| letter);
+        new.sort();
         // The kernel numbers them from the last one made.
         for (number, &(_, variable)) in (0..).zip(new.iter().rev()) {
             let operand = Symbol::new_identifier(W::truncate(number));

@@ -178,7 +178,7 @@ fn small<W: HostWord>(value: i64) -> Nested<W> {
 }
 
 /// Whether evaluating `value` can change what a later call does.
-fn has_effect(value: &Value) -> bool {
+pub(super) fn has_effect(value: &Value) -> bool {
     use Function::{Accept, Cmd, Exec, MakeConstantSymbol};
     matches!(value, Value::Call(call)
         if matches!(call.function, Exec | Cmd | Accept | MakeConstantSymbol)

@@ -4,6 +4,7 @@ mod action;
 mod call;
 mod condition;
 mod links;
+mod mirror;
 
 use soarlet_kernel::{
     Clause, Fault, Learning, Machine, Production, ProductionKind, Stored, Symbol,
@@ -14,6 +15,7 @@ use crate::host::{HostWord, Kernel, guard};
 pub(crate) use call::read_value;
 pub(crate) use condition::RELATIONS;
 use condition::Scope;
+pub(crate) use mirror::mirror;
 
 /// Something in a rule that the configuration cannot do.
 struct Problem {
