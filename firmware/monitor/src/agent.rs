@@ -46,12 +46,12 @@ impl<B: Board> Machine for Ram<B> {
 
     #[inline(always)]
     fn load(&self, address: i16) -> i16 {
-        load(address as u16) as i16
+        load::<B>(address as u16) as i16
     }
 
     #[inline(always)]
     fn store(&mut self, address: i16, word: i16) {
-        store(address as u16, word as u16);
+        store::<B>(address as u16, word as u16);
     }
 
     #[inline(never)]
@@ -83,16 +83,18 @@ fn kernel<B: Board>() -> Agent<Ram<B>> {
 
 #[allow(unsafe_code)]
 #[inline(always)]
-pub fn load(address: u16) -> u16 {
+pub fn load<B: Board>(address: u16) -> u16 {
     // SAFETY: addresses come from the host or from its image, and it keeps them within the heap.
-    unsafe { core::ptr::with_exposed_provenance::<u16>(address.into()).read() }
+    unsafe { core::ptr::with_exposed_provenance::<u16>(B::base() + usize::from(address)).read() }
 }
 
 #[allow(unsafe_code)]
 #[inline(always)]
-pub fn store(address: u16, word: u16) {
+pub fn store<B: Board>(address: u16, word: u16) {
     // SAFETY: as for `load`. Nothing else lives in the heap.
-    unsafe { core::ptr::with_exposed_provenance_mut::<u16>(address.into()).write(word) }
+    unsafe {
+        core::ptr::with_exposed_provenance_mut::<u16>(B::base() + usize::from(address)).write(word)
+    }
 }
 
 pub fn status() -> Status {

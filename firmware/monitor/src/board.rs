@@ -14,6 +14,15 @@ pub trait Board {
     /// The time between two calls of [`beat`](crate::beat): a multiple of 16, near 2,000.
     const BEAT_MICROSECONDS: u16 = 2000;
 
+    /// Without one, a deployed agent runs whenever no host has spoken for a second.
+    const HAS_RUN_KEY: bool = true;
+
+    /// The address that the kernel's 16-bit handles count from.
+    #[inline(always)]
+    fn base() -> usize {
+        0
+    }
+
     /// Sends a byte to the host.
     ///
     /// If a board's line can fail, then from [`BUSY`](crate::frame::BUSY) until the next frame it

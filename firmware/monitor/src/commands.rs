@@ -46,7 +46,7 @@ fn identify<B: Board>() {
     agent::forget_report();
     let identity = Identity {
         build_id: __build_id,
-        floor: &raw const __heap_start as usize as u16,
+        floor: (&raw const __heap_start as usize - B::base()) as u16,
         cycles_per_tick: B::CYCLES_PER_TICK,
         battery: B::atomically(B::battery),
         deployed: wiring::is_deployed(),
@@ -67,7 +67,7 @@ fn execute<B: Board>() -> Result<(), Infallible> {
             let mut address = link.take_word()?;
             for _ in 0..link.take_word()? {
                 Group::parse(link, |word| {
-                    agent::store(address, word);
+                    agent::store::<B>(address, word);
                     address = address.wrapping_add(2);
                 })?;
             }
@@ -75,7 +75,7 @@ fn execute<B: Board>() -> Result<(), Infallible> {
         opcode::READ => {
             let mut address = link.take_word()?;
             for _ in 0..link.take_word()? {
-                link.put_word(agent::load(address));
+                link.put_word(agent::load::<B>(address));
                 address = address.wrapping_add(2);
             }
         }

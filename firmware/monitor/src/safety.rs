@@ -6,6 +6,7 @@ use crate::{Board, Flag, Key, Shared, globals};
 
 /// While the devices are on, every so many beats are a look.
 const BEATS_A_LOOK: u8 = 16;
+const LOOKS_A_SECOND: u16 = 32;
 /// Motors under a host's control coast when it has been silent for so many looks: three seconds.
 const PATIENCE: u16 = 100;
 /// A board with nothing to do switches off after so many looks: fifteen minutes.
@@ -84,6 +85,10 @@ pub fn is_untethered() -> bool {
 
 pub fn set_untethered(untethered: bool) {
     UNTETHERED.set(untethered);
+}
+
+pub fn is_host_gone() -> bool {
+    IDLE.get() >= LOOKS_A_SECOND
 }
 
 pub fn host_answered() {

@@ -11,10 +11,16 @@ use soarlet_elf::Machine;
 pub struct Board {
     /// The target that emulates it. Scenarios, budgets and the baseline know it by that name.
     pub target: TargetName,
+    /// What `--board` calls it.
+    pub name: &'static str,
     /// The instruction set, by which an ELF file is known to be for it.
     pub machine: Machine,
     /// The committed firmware. Its symbols say where the heap and the stack lie.
     pub image: &'static [u8],
+    /// Where a real one's RAM ends, and with it the heap.
+    pub ram_end: u32,
+    /// How a host reaches a real one.
+    pub line: Line,
     /// The frequency of its clock.
     pub hertz: u64,
     /// Where its emulator's cycles come from, as the end of "cycles are …".
@@ -23,20 +29,38 @@ pub struct Board {
     pub drives: bool,
 }
 
+/// The way between a host and a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    /// One of LEGO's IR towers, through which firmware is downloaded too.
+    Tower,
+    /// A serial port. Firmware is copied onto the board's drive, as Intel HEX.
+    Wire {
+        /// Its speed, with 8 data bits and no parity.
+        baud: u32,
+    },
+}
+
 /// Every board. The first is the usual one.
 pub static BOARDS: [Board; 2] = [
     Board {
         target: TargetName::Rcx,
+        name: "rcx",
         machine: Machine::H8,
         image: soarlet_images::RCX,
+        ram_end: 0xf000,
+        line: Line::Tower,
         hertz: 16_000_000,
         cycle_source: "emulated states",
         drives: true,
     },
     Board {
         target: TargetName::CortexM0,
+        name: "microbit",
         machine: Machine::Arm,
         image: soarlet_images::CORTEX_M0,
+        ram_end: 0x2000_4000,
+        line: Line::Wire { baud: 115_200 },
         hertz: 16_000_000,
         cycle_source: "modelled",
         drives: false,
@@ -51,7 +75,7 @@ pub enum TargetName {
     Native,
     /// The H8/300 firmware on the emulated brick.
     Rcx,
-    /// The Thumb firmware on Unicorn.
+    /// The micro:bit's firmware on Unicorn.
     CortexM0,
     /// Firmware on a real board.
     Serial,

@@ -1,4 +1,4 @@
-//! The Thumb firmware on Unicorn.
+//! The micro:bit's firmware on Unicorn.
 
 use soarlet_link::Link;
 use soarlet_m0::{Board, BootError, Observer};
@@ -40,6 +40,7 @@ impl Target for CortexM0 {
         let firmware = &self.0;
         let watcher = Watcher {
             recorder: options.recorder(firmware),
+            base: firmware.base(),
             watches: [options.rules, options.writers],
         };
         let board = Board::boot(firmware.elf(), watcher).map_err(|error| match error {
@@ -61,6 +62,8 @@ impl Watched for Board<Watcher> {
 /// Shows a recorder each basic block, if the run is measured.
 struct Watcher {
     recorder: Option<Recorder>,
+    /// What the kernel's handles count from.
+    base: u32,
     watches: [bool; 2],
 }
 
@@ -77,13 +80,15 @@ impl Observer for Watcher {
     }
 
     fn read(&mut self, address: u32) {
-        self.recorder.iter_mut().for_each(|it| it.read(address));
+        self.recorder
+            .iter_mut()
+            .for_each(|it| it.read(address.wrapping_sub(self.base)));
     }
 
     fn wrote(&mut self, address: u32, pc: u32) {
         self.recorder
             .iter_mut()
-            .for_each(|it| it.wrote(address, pc));
+            .for_each(|it| it.wrote(address.wrapping_sub(self.base), pc));
     }
 
     #[inline]

@@ -19,8 +19,14 @@ pub use record::{Count, Place, Stored};
 use crate::{Agent, Fault, Machine, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    pub(crate) fn format_heap(&mut self, floor: W) {
+    /// Lets the heap grow down to `floor`, for an image that was made in other memory.
+    #[inline(always)]
+    pub fn set_floor(&mut self, floor: W) {
         self.set(Globals::floor(), Count(floor));
+    }
+
+    pub(crate) fn format_heap(&mut self, floor: W) {
+        self.set_floor(floor);
         self.set(Globals::frontier(), Count(Globals::start()));
     }
 

@@ -59,7 +59,11 @@ pub fn give_way<B: Board>() {
 /// as that key goes down, and the rest waits until it is let go.
 pub fn turn<B: Board>() {
     if !safety::is_untethered() {
-        if safety::take_run() && wiring::is_deployed() {
+        let is_asked = match B::HAS_RUN_KEY {
+            true => safety::take_run(),
+            false => safety::is_host_gone() && agent::status() == Status::READY,
+        };
+        if is_asked && wiring::is_deployed() {
             start::<B>();
         }
     } else if motors::ALLOWED.is_raised() {

@@ -20,17 +20,22 @@ const KERNEL_FLAGS: [&str; 3] = [
 ];
 
 /// Compiles a library, with `core` and all else that it needs, as one `staticlib` or `bin`.
+/// `target_flags` are for every crate, and `rustc_arguments` for that library.
 pub fn compile(
     package: &str,
     crate_type: &str,
     target: &str,
+    target_flags: &[&str],
     rustc_arguments: &[String],
 ) -> Result<(), Error> {
     let status = Command::new(env!("CARGO"))
         .current_dir(root())
         // This lets a stable compiler build `core` for a target that it has no copy for.
         .env("RUSTC_BOOTSTRAP", "1")
-        .env("CARGO_ENCODED_RUSTFLAGS", FLAGS.join("\x1f"))
+        .env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            [&FLAGS, target_flags].concat().join("\x1f"),
+        )
         .env("CARGO_INCREMENTAL", "0")
         .envs(
             [

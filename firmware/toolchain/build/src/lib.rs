@@ -1,7 +1,7 @@
 //! Builds firmware from the crates of this workspace.
 
 mod cargo;
-pub mod cortex_m0;
+pub mod microbit;
 pub mod rcx;
 pub mod stamp;
 pub mod tuning;

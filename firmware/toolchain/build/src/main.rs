@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use soarlet_build::stamp::{self, Standing};
-use soarlet_build::{Error, cortex_m0, rcx, root, rustc, scratch, tuning};
+use soarlet_build::{Error, microbit, rcx, root, rustc, scratch, tuning};
 use soarlet_elf::{Firmware, Part};
 use soarlet_lower::Plan;
 
@@ -67,7 +67,7 @@ fn run() -> Result<(), Error> {
     let image = rcx::build("soarlet-board-rcx", plan.as_ref(), tuning::FIRMWARE)?;
     fs::write(scratch().join("rcx.lst"), image.listing)?;
     commit("rcx", &image.elf, &image.plan, mode)?;
-    commit("cortex-m0", &cortex_m0::build()?, &Plan::default(), mode)
+    commit("cortex-m0", &microbit::build()?, &Plan::default(), mode)
 }
 
 fn main() -> ExitCode {

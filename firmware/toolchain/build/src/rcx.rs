@@ -26,7 +26,7 @@ pub fn ir(package: &str) -> Result<String, Error> {
     let path = scratch().join(format!("{package}.ll"));
     let mut arguments = Vec::from(LLVM_OPTIONS.map(|option| format!("-Cllvm-args={option}")));
     arguments.push(format!("--emit=llvm-ir={}", path.display()));
-    cargo::compile(package, "staticlib", "msp430-none-elf", &arguments)?;
+    cargo::compile(package, "staticlib", "msp430-none-elf", &[], &arguments)?;
     Ok(fs::read_to_string(path)?)
 }
 

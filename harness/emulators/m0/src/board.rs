@@ -3,14 +3,12 @@
 use soarlet_elf::{Firmware, Machine};
 use unicorn_engine::{RegisterARM, uc_error};
 
-use crate::device::Device;
+use crate::chip::{Button, Chip};
 use crate::engine::{self, Engine, FLASH, RAM, State, Trouble};
 use crate::instruction::Exit;
-use crate::meter::Meter;
-use crate::{Cause, Observer, Registers, Stop};
+use crate::meter::{ERASED, Meter};
+use crate::{Cause, Observer, Registers, Stop, exception};
 
-/// What unprogrammed flash holds. It is no instruction.
-const ERASED: u8 = 0xff;
 const THUMB: u32 = 1;
 const XPSR_THUMB: u32 = 1 << 24;
 /// Unicorn runs until an address. No instruction lies at an odd one.
@@ -21,14 +19,14 @@ const NOWHERE: u32 = 1;
 #[non_exhaustive]
 pub enum BootError {
     /// The firmware is not linked for this board, and what it should be.
-    #[error("firmware for the Cortex-M0 board {0}")]
+    #[error("firmware for the micro:bit {0}")]
     Firmware(&'static str),
     /// Unicorn could not be set up.
     #[error("cannot start Unicorn: {0}")]
     Unicorn(String),
 }
 
-/// A Cortex-M0 with 32 KB of flash at 0, 32 KB of RAM above that, and a serial port.
+/// A micro:bit whose nRF51822 has 256 KB of flash and 32 KB of RAM.
 pub struct Board<O: Observer = ()> {
     engine: Engine<O>,
     firmware: Firmware,
@@ -42,10 +40,11 @@ impl<O: Observer> Board<O> {
     pub fn boot(firmware: &Firmware, observer: O) -> Result<Self, BootError> {
         let [sp, reset] = vectors(firmware).map_err(BootError::Firmware)?;
         let mut flash = firmware.image.clone();
-        flash.resize(FLASH.len(), ERASED);
+        flash.resize(FLASH.len(), ERASED as u8);
         let state = State {
-            meter: Meter::new(firmware, &flash, sp, observer),
-            device: Device::default(),
+            meter: Meter::new(firmware, sp, observer),
+            chip: Chip::default(),
+            interrupt_due: u64::MAX,
             deadline: 0,
             trouble: None,
         };
@@ -62,25 +61,50 @@ impl<O: Observer> Board<O> {
     /// Lets `cycles` pass, and the rest of the basic block in which they end.
     pub fn run(&mut self, cycles: u64) -> Result<(), Box<Stop>> {
         let deadline = self.cycles().saturating_add(cycles);
-        self.run_awake(deadline)?;
-        let meter = &mut self.engine.get_data_mut().meter;
-        meter.cycles = meter.cycles.max(deadline);
+        while self.cycles() < deadline {
+            self.run_until_asleep(deadline)?;
+        }
         Ok(())
     }
 
-    /// Runs until the deadline, or until the processor sleeps with no byte to wake it.
-    pub(crate) fn run_awake(&mut self, deadline: u64) -> Result<(), Box<Stop>> {
-        self.engine.get_data_mut().deadline = deadline;
-        while self.stop.is_none() && self.cycles() < deadline && !self.is_idle() {
-            if let Err((cause, address)) = self.resume() {
+    /// Sleeps on until an interrupt is due, and then runs until it sleeps again or the deadline comes.
+    pub(crate) fn run_until_asleep(&mut self, deadline: u64) -> Result<(), Box<Stop>> {
+        let state = self.engine.get_data_mut();
+        state.deadline = deadline;
+        state.look_ahead();
+        if self.asleep {
+            state.meter.cycles = state.meter.cycles.max(state.interrupt_due.min(deadline));
+            self.asleep = state.meter.cycles < state.interrupt_due;
+        }
+        while self.stop.is_none() && self.cycles() < deadline && !self.asleep {
+            if let Err((cause, address)) = self.interrupt().and_then(|()| self.resume()) {
                 self.stop = Some(self.stop_at(cause, address));
             }
         }
         self.stop.clone().map_or(Ok(()), |stop| Err(stop.into()))
     }
 
-    pub(crate) fn is_idle(&self) -> bool {
-        self.asleep && self.engine.get_data().device.from_host.is_empty()
+    /// Enters a handler, if it is time to.
+    fn interrupt(&mut self) -> Result<(), (Cause, u32)> {
+        let due = self.engine.get_data().chip.next_interrupt();
+        let Some((_, number)) = due.filter(|_| engine::is_interrupted(&self.engine)) else {
+            return Ok(());
+        };
+        let handler = exception::enter(&mut self.engine, self.pc, number);
+        match self.cross(handler)? {
+            handler if handler & THUMB == 0 => Err((Cause::NotThumb(handler), self.pc)),
+            handler => {
+                self.pc = handler & !THUMB;
+                Ok(())
+            }
+        }
+    }
+
+    /// Goes on from stacking or unstacking a frame, which gave an address unless it failed.
+    fn cross(&mut self, address: Option<u32>) -> Result<u32, (Cause, u32)> {
+        let sp = engine::register(&self.engine, RegisterARM::SP);
+        self.engine.get_data_mut().meter.cross(sp);
+        address.ok_or((Cause::StackBelowFloor(self.firmware.stack.start), self.pc))
     }
 
     /// Runs the engine until it returns, and works out why it did.
@@ -91,6 +115,12 @@ impl<O: Observer> Board<O> {
         let is_thumb = engine::register(&self.engine, RegisterARM::XPSR) & XPSR_THUMB != 0;
         match trouble {
             Some(Trouble::Behind(cause)) => Err((cause, self.meter().came_from)),
+            _ if self.pc == exception::RETURN && self.meter().in_handler => {
+                self.end_block()?;
+                let pc = exception::leave(&mut self.engine);
+                self.pc = self.cross(pc)?;
+                Ok(())
+            }
             _ if !FLASH.contains(&self.pc) => {
                 self.end_block()?;
                 Err((Cause::OutsideFlash(self.pc), self.meter().came_from))
@@ -180,8 +210,18 @@ impl<O: Observer> Board<O> {
         &mut self.engine.get_data_mut().meter.observer
     }
 
-    pub(crate) fn device(&mut self) -> &mut Device {
-        &mut self.engine.get_data_mut().device
+    /// Presses a button, or lets it go.
+    pub fn set_button(&mut self, button: Button, is_down: bool) {
+        self.chip().gpio.set_button(button, is_down);
+    }
+
+    /// The LEDs that are lit at this moment, from the top left. Only one of three rows can be.
+    pub fn leds(&self) -> [[bool; 5]; 5] {
+        self.engine.get_data().chip.gpio.leds()
+    }
+
+    pub(crate) fn chip(&mut self) -> &mut Chip {
+        &mut self.engine.get_data_mut().chip
     }
 }
 
@@ -191,11 +231,11 @@ fn vectors(firmware: &Firmware) -> Result<[u32; 2], &'static str> {
         return Err("is Thumb code, linked to load at 0");
     }
     if firmware.image.len() > FLASH.len() {
-        return Err("must fit in 32 KB of flash");
+        return Err("must fit in 256 KB of flash");
     }
     let memory = [&firmware.heap, &firmware.stack];
     if (memory.iter()).any(|range| range.start < RAM.start || range.end > RAM.end) {
-        return Err("has its heap and its stack in RAM, at 8000-ffff");
+        return Err("has its heap and its stack in RAM, at 20000000-20007fff");
     }
     let words = firmware.image.as_chunks().0.first_chunk();
     match words.map(|words| words.map(u32::from_le_bytes)) {

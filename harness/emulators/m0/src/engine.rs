@@ -7,26 +7,37 @@ use unicorn_engine::{
     uc_error,
 };
 
-use crate::device::{self, Device};
+use crate::chip::{self, Chip};
 use crate::meter::Meter;
 use crate::{Cause, Observer, Registers};
 
-pub const FLASH: Range<u32> = 0..0x8000;
-pub const RAM: Range<u32> = 0x8000..0x1_0000;
-const DEVICE: Range<u32> = device::ADDRESS..device::ADDRESS + 0x1000;
+pub const FLASH: Range<u32> = 0..0x4_0000;
+pub const RAM: Range<u32> = 0x2000_0000..0x2000_8000;
 
 pub type Engine<O> = Unicorn<'static, State<O>>;
 
 /// What the hooks work on.
 pub struct State<O> {
     pub meter: Meter<O>,
-    pub device: Device,
+    pub chip: Chip,
+    /// The cycle from which the chip asks for an interrupt.
+    pub interrupt_due: u64,
     /// No block begins once the cycles have reached this.
     pub deadline: u64,
     pub trouble: Option<Trouble>,
 }
 
-/// Why a hook stopped the engine, other than the deadline.
+impl<O> State<O> {
+    /// Must follow any change to the chip.
+    pub fn look_ahead(&mut self) {
+        self.interrupt_due = self
+            .chip
+            .next_interrupt()
+            .map_or(u64::MAX, |(cycle, _)| cycle);
+    }
+}
+
+/// Why a hook stopped the engine, other than the deadline or an interrupt.
 #[derive(Clone, Copy)]
 pub enum Trouble {
     /// The instruction at the PC failed.
@@ -44,8 +55,15 @@ pub fn new<O: Observer>(state: State<O>, flash: &[u8], sp: u32) -> Result<Engine
     for (region, right) in [(FLASH, Prot::EXEC), (RAM, Prot::WRITE)] {
         engine.mem_map(region.start.into(), region.len() as u64, Prot::READ | right)?;
     }
-    let (read, write) = (Some(read_device), Some(write_device));
-    engine.mmio_map(DEVICE.start.into(), DEVICE.len() as u64, read, write)?;
+    for Range { start, end } in chip::REGIONS {
+        let read = move |engine: &mut Unicorn<State<O>>, offset, _| {
+            read_chip(engine, start + offset as u32)
+        };
+        let write = move |engine: &mut Unicorn<State<O>>, offset, _, value| {
+            write_chip(engine, start + offset as u32, value)
+        };
+        engine.mmio_map(start.into(), (end - start).into(), Some(read), Some(write))?;
+    }
     engine.mem_write(FLASH.start.into(), flash)?;
     engine.reg_write(RegisterARM::SP, sp.into())?;
 
@@ -99,10 +117,10 @@ fn on_block<O: Observer>(engine: &mut Unicorn<State<O>>, address: u64, size: u32
     if let Err(cause) = end_block(engine, start) {
         return halt(engine, Trouble::Behind(cause));
     }
-    let state = engine.get_data_mut();
-    if state.meter.cycles >= state.deadline {
+    let state = engine.get_data();
+    if state.meter.cycles >= state.deadline || is_interrupted(engine) {
         stop(engine);
-    } else if let Err((cause, address)) = state.meter.begin(start, start + size) {
+    } else if let Err((cause, address)) = engine.get_data_mut().meter.begin(start, start + size) {
         halt(engine, Trouble::Ahead(cause, address));
     }
 }
@@ -130,25 +148,33 @@ fn on_bad_access<O>(
     false
 }
 
-fn read_device<O>(engine: &mut Unicorn<State<O>>, offset: u64, _size: usize) -> u64 {
+fn read_chip<O>(engine: &mut Unicorn<State<O>>, address: u32) -> u64 {
     let state = engine.get_data_mut();
-    let value = state.device.read(offset, state.meter.cycles);
-    if value.is_none() {
-        no_register(engine, offset);
-    }
+    let value = state.chip.read(address, state.meter.cycles);
+    after_access(engine, address, value.is_some());
     value.unwrap_or(0).into()
 }
 
-fn write_device<O>(engine: &mut Unicorn<State<O>>, offset: u64, _size: usize, value: u64) {
-    let device = &mut engine.get_data_mut().device;
-    if device.write(offset, value as u32).is_none() {
-        no_register(engine, offset);
+fn write_chip<O>(engine: &mut Unicorn<State<O>>, address: u32, value: u64) {
+    let state = engine.get_data_mut();
+    let written = state.chip.write(address, value as u32, state.meter.cycles);
+    after_access(engine, address, written.is_some());
+}
+
+fn after_access<O>(engine: &mut Unicorn<State<O>>, address: u32, is_register: bool) {
+    engine.get_data_mut().look_ahead();
+    if !is_register {
+        halt(engine, Trouble::Access(Cause::Hole(address)));
     }
 }
 
-fn no_register<O>(engine: &mut Unicorn<State<O>>, offset: u64) {
-    let cause = Cause::Hole(DEVICE.start + offset as u32);
-    halt(engine, Trouble::Access(cause));
+/// Whether an interrupt is to be taken before the next instruction.
+#[inline(always)]
+pub fn is_interrupted<O>(engine: &Unicorn<State<O>>) -> bool {
+    let state = engine.get_data();
+    state.meter.cycles >= state.interrupt_due
+        && !state.meter.in_handler
+        && register(engine, RegisterARM::PRIMASK) == 0
 }
 
 #[cold]

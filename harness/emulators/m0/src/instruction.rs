@@ -107,7 +107,7 @@ impl Instruction {
             0xbf30 => Self::taking(2).exit(Exit::Sleep),
             // `stm` and `ldm`.
             0xc000..=0xcfff if low_listed > 0 => Self::taking(1 + low_listed),
-            // Branches. With no interrupts, one to itself is never left.
+            // Branches. No handler here ends one to itself.
             0xd000..=0xddff => Self::taking(1).exit(Exit::Conditional),
             0xe7fe => return Err(Cause::Hang),
             0xe000..=0xe7ff => Self::taking(3),

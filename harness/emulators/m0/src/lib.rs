@@ -1,19 +1,20 @@
-//! An emulated Cortex-M0 board with a serial port. Without the feature `unicorn` this crate is
+//! An emulated BBC micro:bit, with the 32 KB part of its nRF51822. Without the feature `unicorn` this crate is
 //! empty.
 //!
 //! Unicorn runs the instructions and counts no cycles, so they are modelled:
 //!
 //! - `instruction` has the published timing of each instruction, and `block` sums a basic block's.
 //! - `meter` charges each block as it ends, and watches the stack pointer.
-//! - `device` is the serial port and the cycle counter.
+//! - `chip` is the serial port, the timers and the pins, and `exception` takes their interrupts.
 //! - `engine` joins these to Unicorn, `board` runs it, and `port` lets a host talk to it.
 
 #![cfg(feature = "unicorn")]
 
 mod block;
 mod board;
-mod device;
+mod chip;
 mod engine;
+mod exception;
 mod instruction;
 mod meter;
 mod observer;
@@ -21,6 +22,7 @@ mod port;
 mod stop;
 
 pub use board::{Board, BootError};
+pub use chip::Button;
 pub use observer::{Flow, Observer, Step};
 pub use stop::{Cause, Registers, Stop};
 

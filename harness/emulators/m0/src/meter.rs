@@ -3,8 +3,12 @@
 use soarlet_elf::Firmware;
 
 use crate::block::Block;
+use crate::exception::LATENCY_CYCLES;
 use crate::instruction::{Exit, Stack, TAKEN_CYCLES};
 use crate::{Cause, Flow, Observer, Step};
+
+/// What unprogrammed flash holds. It is no instruction.
+pub const ERASED: u16 = 0xffff;
 
 pub struct Meter<O> {
     flash: Vec<u16>,
@@ -23,12 +27,21 @@ pub struct Meter<O> {
     floor: u32,
     pub lowest_sp: u32,
     pub cycles: u64,
+    /// The observer is not told of an interrupt handler's steps.
+    pub in_handler: bool,
     pub observer: O,
 }
 
 impl<O: Observer> Meter<O> {
-    pub fn new(firmware: &Firmware, flash: &[u8], sp: u32, observer: O) -> Self {
-        let flash = Vec::from_iter(flash.as_chunks().0.iter().copied().map(u16::from_le_bytes));
+    pub fn new(firmware: &Firmware, sp: u32, observer: O) -> Self {
+        let programmed = firmware
+            .image
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u16::from_le_bytes);
+        let flash = Vec::from_iter(programmed.chain([ERASED]));
         let mid_function = (0..).step_by(2).take(flash.len()).map(|address| {
             let function = firmware.function_at(address);
             function.is_some_and(|function| function.address != address)
@@ -45,6 +58,7 @@ impl<O: Observer> Meter<O> {
             floor: firmware.stack.start,
             lowest_sp: sp,
             cycles: 0,
+            in_handler: false,
             observer,
         }
     }
@@ -52,7 +66,8 @@ impl<O: Observer> Meter<O> {
     /// Starts the block at `start..end` in flash, unless one of its instructions stops the board.
     #[inline(always)]
     pub fn begin(&mut self, start: u32, end: u32) -> Result<(), (Cause, u32)> {
-        let known = &mut self.blocks[start as usize / 2];
+        let erased = (Cause::IllegalInstruction(ERASED), start);
+        let known = self.blocks.get_mut(start as usize / 2).ok_or(erased)?;
         if known.end != end {
             let note = |address: u32, cycles| self.costs[address as usize / 2] = cycles as u8;
             *known = Block::decode(&self.flash, start..end, note)?;
@@ -95,11 +110,20 @@ impl<O: Observer> Meter<O> {
         };
         self.cycles += u64::from(step.cycles);
         self.lowest_sp = self.lowest_sp.min(step.lowest_sp);
-        self.report(step, block.last);
+        if !self.in_handler {
+            self.report(step, block.last);
+        }
         if step.lowest_sp < self.floor {
             return Err(Cause::StackBelowFloor(self.floor));
         }
         Ok(())
+    }
+
+    /// Charges the way into or out of a handler, which has left `sp`.
+    pub fn cross(&mut self, sp: u32) {
+        self.in_handler = !self.in_handler;
+        self.cycles += LATENCY_CYCLES;
+        self.sp = sp;
     }
 
     /// Tells the observer of a block whose last instruction is at `last`, a stretch at a time.
@@ -124,7 +148,10 @@ impl<O: Observer> Meter<O> {
     }
 
     pub fn halfword(&self, address: u32) -> u16 {
-        self.flash[address as usize / 2]
+        self.flash
+            .get(address as usize / 2)
+            .copied()
+            .unwrap_or(ERASED)
     }
 
     /// Charges what the running block did before the instruction at `address` failed.

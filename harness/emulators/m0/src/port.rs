@@ -7,7 +7,7 @@ use soarlet_tower::{Kind, Port};
 
 use crate::{Board, CLOCK_HZ, Observer};
 
-/// How often a host that is waiting looks for bytes from a board that is awake.
+/// How often a host that is waiting looks for bytes.
 const POLL_CYCLES: u64 = CLOCK_HZ / 1000;
 
 impl<O: Observer> Port for Board<O> {
@@ -16,22 +16,18 @@ impl<O: Observer> Port for Board<O> {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.device().from_host.extend(bytes);
+        self.chip().uart.hear(bytes);
         Ok(())
     }
 
     fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> io::Result<usize> {
         let cycles = (timeout.as_secs_f64() * CLOCK_HZ as f64).round() as u64;
         let deadline = self.cycles().saturating_add(cycles);
-        while self.device().to_host.is_empty() && self.cycles() < deadline {
-            if self.is_idle() {
-                self.run(deadline - self.cycles())
-            } else {
-                self.run_awake(deadline.min(self.cycles() + POLL_CYCLES))
-            }
-            .map_err(|stop| io::Error::other(*stop))?;
+        while self.chip().uart.to_host.is_empty() && self.cycles() < deadline {
+            let ran = self.run_until_asleep(deadline.min(self.cycles() + POLL_CYCLES));
+            ran.map_err(|stop| io::Error::other(*stop))?;
         }
-        io::Read::read(&mut self.device().to_host, buffer)
+        io::Read::read(&mut self.chip().uart.to_host, buffer)
     }
 
     fn now(&self) -> Duration {

@@ -10,7 +10,7 @@ pub enum Cause {
     #[error("illegal instruction {0:04x}")]
     IllegalInstruction(u16),
     /// This `svc` or `bkpt`.
-    #[error("instruction {0:04x} raises an exception, and the board takes none")]
+    #[error("instruction {0:04x} raises an exception, for which the firmware has no handler")]
     Exception(u16),
     /// A read or write at this address, where there is no memory or register for it.
     #[error("access to the hole in the memory map at {0:08x}")]

@@ -72,6 +72,7 @@ pub struct Recorder {
     frame: Frame,
     /// The frames to return to. Only those from the first counted one on are kept.
     callers: Vec<Frame>,
+    /// As a handle, like every address of the heap that it is told of.
     heap_start: u32,
     /// The node that each word of the heap belongs to, and whether that ends a rule.
     owners: Vec<(u16, bool)>,
@@ -97,7 +98,7 @@ impl Recorder {
             context: Context::OUTSIDE,
             frame: OUTSIDE,
             callers: Vec::new(),
-            heap_start: firmware.heap.start,
+            heap_start: u32::from(soarlet_kernel::brick::TOP) - firmware.heap.len() as u32,
             owners: vec![(0, false); firmware.heap.len() / 2],
             writes: Vec::new(),
             write_count: 0,

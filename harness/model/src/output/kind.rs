@@ -100,6 +100,18 @@ pub const PICTURE: Kind = Kind {
     is_one: |text| text.starts_with("<svg xmlns=") && text.contains("font-size=\"11\""),
 };
 
+/// An agent's image and names.
+pub const RUST: Kind = Kind {
+    name: "an agent that soarlet has built",
+    is_one: |text| text.starts_with("// Written by soarlet "),
+};
+
+/// Firmware to copy onto a board's drive.
+pub const HEX: Kind = Kind {
+    name: "Intel HEX as soarlet writes it",
+    is_one: |text| text.starts_with(":10000000") && text.lines().all(|line| line.starts_with(':')),
+};
+
 /// The Rete, for Graphviz.
 pub const NETWORK: Kind = Kind {
     name: "a graph of the Rete",

@@ -46,6 +46,12 @@ impl Alphabet {
         self.names.get(number)?.as_deref()
     }
 
+    /// Every name with its number, but for those that are the kernel's or the host's own.
+    pub fn spellable(&self) -> impl Iterator<Item = (&str, usize)> {
+        let names = (0..self.names.len()).filter_map(|number| Some((self.name(number)?, number)));
+        names.filter(|(name, _)| !name.starts_with("\n\0"))
+    }
+
     /// Adds sorted names from the middle out, which spreads them evenly.
     pub fn spread(&mut self, names: &[&str]) {
         let (before, rest) = names.split_at(names.len() / 2);

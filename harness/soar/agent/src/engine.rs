@@ -12,7 +12,7 @@ use crate::decompile::decompile;
 use crate::error::Error;
 use crate::functions::{Functions, Provided};
 use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
-use crate::input::{Change, Command, Editor, Object};
+use crate::input::{Change, Command, Editor, Object, Value};
 use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
@@ -263,6 +263,19 @@ impl<W: HostWord> Engine<W> {
 
     pub(crate) fn take_commands(&mut self) -> Vec<Command> {
         std::mem::take(&mut self.commands)
+    }
+
+    pub(crate) fn output(&self) -> Vec<(String, Value)> {
+        let symbols = self.symbols();
+        let value = |symbol| {
+            symbols
+                .constant(symbol)
+                .map_or(Value::Object(Vec::new()), Value::from)
+        };
+        self.decoder
+            .output(symbols)
+            .map(|(path, symbol)| (path, value(symbol)))
+            .collect()
     }
 
     pub(crate) fn symbols(&self) -> &Symbols {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use soarlet_kernel::inspect::Identifier;
 use soarlet_kernel::{Fault, Machine, Symbol, Word};
+use soarlet_lang::Constant;
 
 use crate::host::{HostWord, Kernel};
 use crate::status::{COMPLETE, STATUS};
@@ -20,6 +21,34 @@ pub enum Value {
     Symbol(String),
     /// An identifier, with its elements.
     Object(Table),
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Integer(number)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Float(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(name: &str) -> Self {
+        Self::Symbol(name.to_owned())
+    }
+}
+
+impl From<Constant> for Value {
+    fn from(constant: Constant) -> Self {
+        match constant {
+            Constant::Integer(number) => Self::Integer(number),
+            Constant::Float(number) => Self::Float(number),
+            Constant::Symbol(name) => Self::Symbol(name),
+        }
+    }
 }
 
 /// Attributes, each with its values.

@@ -259,6 +259,22 @@ impl Agent {
         }
     }
 
+    /// The brick's word for each symbolic constant so far. The host's configuration has none.
+    pub fn symbols(&self) -> Vec<(String, i16)> {
+        let all = self
+            .brick()
+            .into_iter()
+            .flat_map(|engine| engine.symbols().all());
+        all.filter_map(|(name, symbol)| Some((name.to_owned(), symbol.0.try_into().ok()?)))
+            .collect()
+    }
+
+    /// Each dotted path from the output link with a value, as the last decision left them and in a
+    /// trace's order. An identifier is an empty object.
+    pub fn output(&self) -> Vec<(String, Value)> {
+        either!(&self.0, engine => engine.output())
+    }
+
     /// The rows for one decision's `events`, from firmware that runs this agent's image.
     pub fn rows<'a>(&self, decoder: &'a mut Decoder, events: &[(Event, i16)]) -> &'a [Row] {
         let events = events.iter().map(|&(event, word)| (event, word.into()));

@@ -14,15 +14,24 @@ pub(crate) const MAX_BYTES: usize = 64 << 20;
 pub(crate) type Snapshot = Vec<(String, String)>;
 
 /// The identifiers that the output link reaches, as the kernel reports them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Graph {
     /// The output link is first.
     pub objects: Vec<(i64, Vec<[Symbol<i64>; 2]>)>,
 }
 
 impl Graph {
-    /// Walks down from the output link, never entering an identifier twice on one path.
     pub fn snapshot(&self, symbols: &Symbols) -> Result<Snapshot, Fault> {
+        self.pairs(symbols, |text, _| text)
+    }
+
+    /// Walks down from the output link, never entering an identifier twice on one path. Each value
+    /// is what `keep` makes of its text and its symbol.
+    pub fn pairs<T: Ord>(
+        &self,
+        symbols: &Symbols,
+        keep: impl Fn(String, Symbol<i64>) -> T,
+    ) -> Result<Vec<(String, T)>, Fault> {
         let objects: HashMap<_, _> = self.objects.iter().map(|(id, all)| (*id, all)).collect();
         let (link, elements) = &self.objects[0];
         let mut stack = vec![(*link, elements.iter(), 0)];
@@ -44,7 +53,7 @@ impl Graph {
             if bytes > MAX_BYTES {
                 return Err(Fault::TooMuchOutput);
             }
-            pairs.push((path.clone(), text));
+            pairs.push((path.clone(), keep(text, value)));
             if let Some(elements) = objects.get(&value.0)
                 && entered.insert(value.0)
             {

@@ -93,6 +93,12 @@ impl Symbols {
         self.alphabet.spread(names);
     }
 
+    /// The symbolic constants that rules and inputs can name.
+    pub fn all(&self) -> impl Iterator<Item = (&str, Symbol<i64>)> {
+        let names = self.alphabet.spellable();
+        names.map(|(name, number)| (name, Symbol::constant(number as i64)))
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.alphabet.number(name).is_some()
     }

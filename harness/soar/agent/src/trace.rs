@@ -93,11 +93,24 @@ impl Row {
 pub struct Decoder {
     rows: Vec<Row>,
     output: Snapshot,
+    /// What that was made of.
+    graph: Graph,
 }
 
 impl Decoder {
     pub(crate) fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// The paths and the symbols of the output snapshot, in its order.
+    pub(crate) fn output(&self, symbols: &Symbols) -> impl Iterator<Item = (String, Symbol<i64>)> {
+        let pairs = (!self.graph.objects.is_empty())
+            .then(|| self.graph.pairs(symbols, |text, symbol| (text, symbol)));
+        pairs
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|(path, (_, symbol))| (path, symbol))
     }
 
     /// Makes the rows of the next decision. After a fault they lack its output.
@@ -163,6 +176,7 @@ impl Decoder {
                 .snapshot(symbols)
                 .map(|new| self.change_output(new))
                 .err();
+            self.graph = graph;
         }
         self.rows.sort();
         fault

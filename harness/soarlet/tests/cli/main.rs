@@ -6,6 +6,7 @@ mod bench;
 mod bless;
 #[cfg(feature = "cortex-m0")]
 mod cortex_m0;
+mod embedded;
 mod firmware;
 mod gates;
 mod image;

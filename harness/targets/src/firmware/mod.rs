@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use soarlet_elf::SourceMap;
+use soarlet_kernel::brick;
 use soarlet_model::Error;
 use soarlet_model::TargetName;
 use soarlet_model::board::{BOARDS, Board};
@@ -69,9 +70,21 @@ impl Firmware {
         board.expect("every machine has a board")
     }
 
-    /// The lowest address of its heap.
+    /// The address that the kernel's handles count from.
+    pub(crate) fn base(&self) -> u32 {
+        self.elf.heap.end.wrapping_sub(brick::TOP.into())
+    }
+
+    /// The lowest handle of its heap.
     pub(crate) fn floor(&self) -> u16 {
-        self.elf.heap.start as u16
+        self.elf.heap.start.wrapping_sub(self.base()) as u16
+    }
+
+    /// The same on a real board, whose RAM may end before the emulated one's.
+    #[must_use]
+    pub fn on_real_board(mut self) -> Self {
+        self.elf.heap.end = self.elf.heap.end.min(self.board().ram_end);
+        self
     }
 
     /// Its bytes, by part, section, module and function.

@@ -1,5 +1,6 @@
 //! The board, running programs that are given as halfwords of Thumb code.
 
+mod chip;
 mod port;
 mod stack;
 mod stops;
@@ -10,13 +11,31 @@ use soarlet_m0::{Board, Observer, Step, Stop};
 
 /// Programs start just after the vector table.
 const START: u32 = 8;
-const STACK_END: u32 = 0x1_0000;
-const STACK_FLOOR: u32 = 0xf000;
+const STACK_END: u32 = 0x2000_0800;
+const STACK_FLOOR: u32 = 0x2000_0100;
 
 const NOP: u16 = 0xbf00;
 const WFI: u16 = 0xbf30;
-/// `movs r0, #0x40; lsls r0, r0, #24`
-const DEVICE_IN_R0: [u16; 2] = [0x2040, 0x0600];
+
+/// Puts a word in a low register, a byte at a time.
+fn put(register: u16, word: u32) -> Vec<u16> {
+    let (movs, lsls, adds) = (
+        0x2000 | register << 8,
+        0x0200 | (register * 9),
+        0x3000 | register << 8,
+    );
+    let bytes = word
+        .to_be_bytes()
+        .into_iter()
+        .flat_map(|byte| [lsls, adds | u16::from(byte)]);
+    [movs].into_iter().chain(bytes).collect()
+}
+
+/// Writes registers of the chip, through r0 and r1.
+fn write(registers: &[(u32, u32)]) -> Vec<u16> {
+    let write = |&(address, value)| [put(0, address), put(1, value), vec![0x6001]].concat();
+    registers.iter().flat_map(write).collect()
+}
 
 #[derive(Default)]
 struct Steps(Vec<Step>);
@@ -46,7 +65,7 @@ fn firmware(code: &[u16]) -> Firmware {
             size: 2 * code.len() as u32,
         }],
         build_id: 0,
-        heap: 0x8000..STACK_FLOOR,
+        heap: STACK_END..0x2000_8000,
         stack: STACK_FLOOR..STACK_END,
     }
 }

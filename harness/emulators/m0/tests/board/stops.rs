@@ -19,10 +19,10 @@ const AFTER: u16 = 0x2702;
 #[case::svc(0, 0, &[0xdf01], Exception(0xdf01))]
 #[case::bkpt(0, 0, &[0xbe00], Exception(0xbe00))]
 #[case::branch_to_itself(0, 0, &[0xe7fe], Hang)]
-#[case::ldr_from_a_hole(0x20, 24, &[0x6841], Hole(0x2000_0004))]
-#[case::str_past_ram(1, 16, &[0x6001], Hole(0x1_0000))]
+#[case::ldr_from_a_hole(0x30, 24, &[0x6841], Hole(0x3000_0004))]
+#[case::str_past_flash(4, 16, &[0x6001], Hole(0x4_0000))]
 #[case::ldr_from_no_register(0x40, 24, &[0x68c1], Hole(0x4000_000c))]
-#[case::str_to_the_counter(0x40, 24, &[0x6081], Hole(0x4000_0008))]
+#[case::str_to_no_register(0x40, 24, &[0x6081], Hole(0x4000_0008))]
 #[case::str_to_flash(0x40, 0, &[0x6001], WriteToFlash(0x40))]
 #[case::unaligned_ldr(2, 0, &[0x6801], Unaligned)]
 #[case::unaligned_strh(0x81, 0, &[0x8001], Unaligned)]
@@ -38,8 +38,8 @@ fn a_fault_stops_at_its_instruction(
 }
 
 #[rstest]
-#[case::ram(0x90, 8, 1, OutsideFlash(0x9000))]
-#[case::a_hole(0x20, 24, 1, OutsideFlash(0x2000_0000))]
+#[case::ram(0x20, 24, 1, OutsideFlash(0x2000_0000))]
+#[case::a_hole(0x30, 24, 1, OutsideFlash(0x3000_0000))]
 #[case::the_device(0x40, 24, 1, OutsideFlash(0x4000_0000))]
 #[case::an_exception_return(0xff, 24, 1, OutsideFlash(0xff00_0000))]
 #[case::an_even_address(0x08, 0, 0, NotThumb(8))]
@@ -79,7 +79,7 @@ fn a_stop_reads_well_and_lasts() {
         stop.to_string(),
         "illegal instruction defe: stopped at 0000000a in main after 1 cycles; r0=00000000 \
          r1=0000002a r2=00000000 r3=00000000 r4=00000000 r5=00000000 r6=00000000 r7=00000000 \
-         r8=00000000 r9=00000000 r10=00000000 r11=00000000 r12=00000000 sp=00010000 lr=00000000 \
+         r8=00000000 r9=00000000 r10=00000000 r11=00000000 r12=00000000 sp=20000800 lr=00000000 \
          pc=0000000a xpsr=01000000"
     );
     assert_eq!(board.run(100), Err(stop));
@@ -88,8 +88,8 @@ fn a_stop_reads_well_and_lasts() {
 #[rstest]
 #[case::for_the_rcx(|it: &mut Firmware| it.machine = Machine::H8, "Thumb")]
 #[case::linked_elsewhere(|it: &mut Firmware| it.load_address = 0x0800_0000, "load at 0")]
-#[case::too_large(|it: &mut Firmware| it.image.resize(0x8001, 0), "32 KB")]
-#[case::other_ram(|it: &mut Firmware| it.heap.end = 0x2000_1000, "8000-ffff")]
+#[case::too_large(|it: &mut Firmware| it.image.resize(0x4_0001, 0), "256 KB")]
+#[case::other_ram(|it: &mut Firmware| it.heap.end = 0x2000_9000, "20000000-20007fff")]
 #[case::too_short(|it: &mut Firmware| it.image.truncate(7), "vector table")]
 #[case::no_thumb_bit(|it: &mut Firmware| it.image[4] ^= 1, "vector table")]
 fn firmware_for_another_board_is_refused(#[case] spoil: fn(&mut Firmware), #[case] hint: &str) {
@@ -108,7 +108,7 @@ fn any_code_runs_to_the_deadline_or_stops() {
         let mut board = boot(&code);
         match board.run(2000) {
             Ok(()) => assert!(board.cycles() >= 2000, "{code:04x?}"),
-            Err(stop) => assert!(stop.address < 0x8000, "{code:04x?}: {stop}"),
+            Err(stop) => assert!(stop.address < 0x4_0000, "{code:04x?}: {stop}"),
         }
     }
 }

@@ -120,10 +120,3 @@ fn pausing_changes_no_step() {
     }
     assert_eq!(paused.observer_mut().0, run(&LOOP).observer_mut().0);
 }
-
-#[test]
-fn the_counter_reads_the_cycles_before_its_block() {
-    // ldr r1, [r0, #8]
-    let board = run(&[&LOOP[..], &DEVICE_IN_R0, &[0x6881]].concat());
-    assert_eq!(board.registers().r[1], cycles(&LOOP));
-}

@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod brick;
+mod build;
 mod check;
 mod debug;
 mod deploy;
@@ -40,6 +41,8 @@ enum Command {
     Check(check::Args),
     /// Step through a run in a shell, or by commands on standard input
     Debug(debug::Args),
+    /// Write an agent's image and names for your own firmware
+    Build(build::Args),
     /// Write a starter agent and scenario
     New(new::Args),
     /// Account for the bytes of a firmware image
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
         Command::Test(args) => test::main(args),
         Command::Check(args) => check::main(args),
         Command::Debug(args) => debug::main(args),
+        Command::Build(args) => build::main(args),
         Command::New(args) => new::main(args),
         Command::Size(args) => size::main(args),
         Command::Profile(args) => profile::main(args),

@@ -43,6 +43,30 @@ impl Bench {
     }
 }
 
+/// What overrules the settings in an agent's files.
+#[derive(clap::Args)]
+pub struct Settings {
+    /// Learn chunks in every state, whatever the files say
+    #[arg(long)]
+    learn: bool,
+    /// Seed indifferent choices, whatever the files say
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+}
+
+impl Settings {
+    /// Loads a scenario or a rule file, and tells of its warnings.
+    pub fn load(&self, path: &Path) -> Result<Scenario, Error> {
+        let mut scenario = Scenario::load(path)?;
+        scenario.warnings.iter().for_each(tell);
+        scenario.options.seed = self.seed.or(scenario.options.seed);
+        if self.learn {
+            scenario.learn_always();
+        }
+        Ok(scenario)
+    }
+}
+
 /// One scenario, and the changes to it.
 #[derive(clap::Args)]
 pub struct Subject {
@@ -52,12 +76,8 @@ pub struct Subject {
     /// Stop after this many decisions [default: the scenario's, or 10000 for a rule file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     decisions: Option<u64>,
-    /// Learn chunks in every state, whatever the files say
-    #[arg(long)]
-    learn: bool,
-    /// Seed indifferent choices, whatever the files say
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
+    #[command(flatten)]
+    settings: Settings,
     /// Limit the heap, rules included. `native` then has the brick's 16-bit words
     #[arg(long, value_name = "BYTES")]
     pub heap: Option<u16>,
@@ -79,13 +99,8 @@ impl Subject {
 
     /// Loads the scenario, whatever targets it is for.
     pub fn scenario(&self) -> Result<Scenario, Error> {
-        let mut scenario = Scenario::load(&self.path)?;
-        scenario.warnings.iter().for_each(tell);
+        let mut scenario = self.settings.load(&self.path)?;
         scenario.decisions = self.decisions.unwrap_or(scenario.decisions);
-        scenario.options.seed = self.seed.or(scenario.options.seed);
-        if self.learn {
-            scenario.learn_always();
-        }
         Ok(scenario)
     }
 

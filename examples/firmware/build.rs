@@ -1,0 +1,3 @@
+fn main() -> Result<(), soarlet_host::Error> {
+    soarlet_host::build("sorter.soar")
+}
