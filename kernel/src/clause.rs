@@ -2,7 +2,7 @@
 
 use crate::learn::Derivation;
 use crate::symbol::VARIABLE_TAG;
-use crate::{Agent, List, Machine, Place, PreferenceKind, Stored, Symbol, Word};
+use crate::{Agent, Field, List, Machine, Place, Preference, PreferenceKind, Stored, Symbol, Word};
 
 code! {
     /// What a clause is. An action that makes a preference has a [`PreferenceKind`] in its place.
@@ -85,6 +85,8 @@ record! {
         pub kind: Kind = 1,
         /// The preference that this action makes.
         pub preference: PreferenceKind = 1 over kind,
+        /// Of an action in a derivation: the preference that it made.
+        pub(crate) made: Preference<W> = 1 over kind,
         /// The identifier, or the left operand.
         pub id: Symbol<W> = 2,
         /// The attribute.
@@ -97,7 +99,8 @@ record! {
         pub(crate) source: Derivation<W> = 6,
     }
     lists {
-        /// The tests, alternatives or conditions inside.
+        /// The tests, alternatives or conditions inside. In an action it is all the calls, breadth
+/// first, so that nothing but evaluation recurses over them.
         pub inner: Clause<W> = 7 by NEXT,
         /// The clauses after this one.
         pub(crate) rest: Clause<W> = 0 by NEXT,
@@ -116,8 +119,20 @@ impl<W: Word> Clause<W> {
     /// The call that an action's operand stands for.
     #[inline(always)]
     pub fn from_operand(operand: Symbol<W>) -> Option<Self> {
-        (operand.is_variable() && operand.0 < W::ZERO)
+        (operand.0 < W::ZERO && operand.is_variable())
             .then(|| Self(operand.0.offset(-VARIABLE_TAG)))
+    }
+
+    /// A stand-in for a clause before all of `list`. Only its `rest` may be used, which is `list`.
+    #[inline(always)]
+    pub(crate) fn before(list: List<W, Self>) -> Self {
+        Self(list.head().address())
+    }
+
+    /// The operand for the attribute or the value of an element.
+    #[inline(always)]
+    pub(crate) fn field(self, field: Field) -> Place<W, Symbol<W>> {
+        self.operand(2 * (field as i16 + 2))
     }
 
     /// The operand that [`Operands`] has reached.
@@ -139,6 +154,8 @@ impl Operands {
     pub const ALL: Self = Self::words(2, 5, 1);
     /// The identifier and the value.
     pub const SIDES: Self = Self::words(2, 4, 2);
+    /// All of them, last first, since values differ most often.
+    const BACKWARDS: Self = Self::words(5, 2, -1);
     pub const ATTRIBUTE_AND_VALUE: Self = Self::words(3, 4, 1);
 
     const fn words(first: i16, last: i16, step: i16) -> Self {
@@ -219,15 +236,58 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(clause.source(), source);
     }
 
-    /// A copy of one clause and all that is inside it.
+    /// Gives each new action, from `action` on, the calls that its operands lead to. No call may be
+    /// used twice.
+    pub fn adopt_calls(&mut self, mut action: Clause<W>) {
+        while !action.is_null() {
+            self.list_calls(action, |_, call| call);
+            action = self.get(action.rest().head());
+        }
+    }
+
+    /// Lists the calls of `action` inside it, each replaced by what `take` makes of it.
+    #[inline(always)]
+    fn list_calls(&mut self, action: Clause<W>, take: impl Fn(&mut Self, Clause<W>) -> Clause<W>) {
+        let (mut user, mut unread, mut end) = (action, action.inner(), action.inner());
+        loop {
+            for at in Operands::ALL {
+                if let Some(call) = Clause::from_operand(self.get(user.operand(at))) {
+                    let call = take(self, call);
+                    self.set(user.operand(at), call.as_operand());
+                    self.set(end.head(), call);
+                    end = call.rest();
+                }
+            }
+            let Some(call) = self.first(unread) else {
+                return;
+            };
+            (user, unread) = (call, call.rest());
+        }
+    }
+
+    /// A copy of one clause and all that is inside it, without its source.
     pub(crate) fn copy_clause(&mut self, original: Clause<W>) -> Clause<W> {
+        let copy = self.copy_operands(original);
+        if !self.is_empty(original.inner()) {
+            self.list_calls(copy, Self::copy_operands);
+            if self.is_empty(copy.inner()) {
+                self.copy_clauses(original.inner().head(), copy.inner().head());
+            }
+        }
+        copy
+    }
+
+    #[inline(never)]
+    fn copy_operands(&mut self, original: Clause<W>) -> Clause<W> {
         let copy: Clause<W> = self.allocate();
         self.set(copy.kind(), self.get(original.kind()));
         for at in Operands::ALL {
-            self.set_operand(copy.operand(at), self.get(original.operand(at)));
+            let operand = self.get(original.operand(at));
+            self.set(copy.operand(at), operand);
+            if Clause::from_operand(operand).is_none() {
+                self.hold(operand);
+            }
         }
-        self.set_source(copy, self.get(original.source()));
-        self.copy_clauses(original.inner().head(), copy.inner().head());
         copy
     }
 
@@ -243,7 +303,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Frees a clause that is in no list, and all that is inside it.
     pub(crate) fn free_clause(&mut self, clause: Clause<W>) {
         for at in Operands::ALL {
-            self.release(self.get(clause.operand(at)));
+            let operand = self.get(clause.operand(at));
+            if Clause::from_operand(operand).is_none() {
+                self.release(operand);
+            }
         }
         self.release_derivation(self.get(clause.source()));
         self.free_clauses(clause.inner().head());
@@ -256,25 +319,29 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Appends `clause` to the list at `head`, or frees it if its equal is there.
-    pub(crate) fn add_unique(&mut self, head: Place<W, Clause<W>>, clause: Clause<W>) {
+    /// Appends `clause` to the list at `head`, or frees it and returns false if its equal is there.
+    pub(crate) fn add_unique(&mut self, head: Place<W, Clause<W>>, clause: Clause<W>) -> bool {
         let mut list = Self::clauses_at(head);
         while let Some(other) = self.first(list) {
             if self.same_clause(other, clause) {
-                return self.free_clause(clause);
+                self.free_clause(clause);
+                return false;
             }
             list = other.rest();
         }
         self.push(list, clause);
+        true
     }
 
     fn same_clause(&self, a: Clause<W>, b: Clause<W>) -> bool {
-        // From the value back to the kind, since values differ most often.
-        self.get(a.value()) == self.get(b.value())
-            && self.get(a.attribute()) == self.get(b.attribute())
-            && self.get(a.id()) == self.get(b.id())
-            && self.get(a.referent()) == self.get(b.referent())
-            && self.get(a.kind()) == self.get(b.kind())
+        for at in Operands::BACKWARDS {
+            let (a, b) = (self.get(a.operand(at)), self.get(b.operand(at)));
+            // Calls are compared with what is inside.
+            if a != b && (Clause::from_operand(a).is_none() || Clause::from_operand(b).is_none()) {
+                return false;
+            }
+        }
+        self.get(a.kind()) == self.get(b.kind())
             && (self.get(a.kind()) != Kind::LOCAL || self.get(a.source()) == self.get(b.source()))
             && self.same_clauses(self.get(a.inner().head()), self.get(b.inner().head()))
     }

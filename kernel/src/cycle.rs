@@ -38,6 +38,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             Globals::signals(),
             signal::INTERRUPTED | signal::CUT_AT_ONCE,
         );
+        self.reset_chunk_limits();
         self.commit();
         self.begin(Phase::Propose);
         if self.elaborate(false) {

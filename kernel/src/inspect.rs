@@ -51,10 +51,13 @@ pub trait Inspect<W: Word> {
     fn memory_of(&self, node: Node<W>) -> Node<W>;
     /// Whether a join finds a state or an unconnected identifier, and so is no written condition.
     fn joins_root(&self, join: Node<W>) -> bool;
-    /// The binding of the identifier that the tokens of `memory` wait on.
+    /// The identifier that the tokens of `memory` wait on: a binding, but in a justification.
     fn awaited(&self, memory: Node<W>) -> Symbol<W>;
     /// The identifier, attribute and value of `clause`.
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3];
+    /// The symbol that an operand of a ground stood for. It differs from the operand if that is an
+    /// identity: a variable of the rule that fired.
+    fn matched(&self, operand: Symbol<W>) -> Symbol<W>;
     /// The tokens that extend `token`, which is not a production node's.
     fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>>;
     /// The i-supported preferences that the token of a production node has made.
@@ -203,6 +206,10 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
 
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3] {
         self.operands(clause)
+    }
+
+    fn matched(&self, operand: Symbol<W>) -> Symbol<W> {
+        self.matched(operand)
     }
 
     fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>> {

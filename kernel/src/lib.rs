@@ -152,6 +152,7 @@ mod word;
 pub use clause::{Clause, Kind};
 pub use decide::Impasse;
 pub use heap::Stored;
+pub use learn::SymbolTypes;
 pub use machine::{Event, Fault, Machine};
 pub use memory::{Level, PreferenceKind};
 pub use rete::{Node, Production, ProductionKind};

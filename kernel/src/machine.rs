@@ -76,6 +76,12 @@ pub trait Machine {
         Symbol::NULL
     }
 
+    /// Whether a chunk that rests on a value of `function` holds only for the same arguments.
+    #[inline(always)]
+    fn pins_arguments(&self, _function: Kind) -> bool {
+        true
+    }
+
     /// Orders two symbols that are not both integers. A machine that knows their names may
     /// correct the order that their words give.
     #[inline(always)]
@@ -227,11 +233,13 @@ pub enum Observation<W> {
     Preferred(Preference<W>, bool),
     /// An instantiation retracted.
     Retracted(Production<W>),
-    /// A backtrace found that this rule tested this higher element, negation or `<>`. The rule is
-    /// null where an earlier backtrace found the ground: for a result, or for a long chain.
+    /// A backtrace found that this rule tested this higher element or negation, or made this test.
+    /// The rule is null where an earlier backtrace found that: for a result, or for a long chain.
     Ground(Clause<W>, Production<W>),
-    /// This ground is the next condition of the chunk or justification being built.
+    /// This ground is the next condition of the chunk being built, or a test in the last one.
     Condition(Clause<W>),
+    /// That ground was a negation of something that the chunk does not bind, and is left out.
+    ConditionDropped,
     /// A chunk or a justification joined the network.
     Learned(Production<W>),
 }

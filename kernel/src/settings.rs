@@ -36,6 +36,14 @@ pub struct Settings {
     pub bottom_only: bool,
     /// Whether backtracing includes the preferences that chose an operator.
     pub add_osk: bool,
+    /// Whether a chunk may rest on the absence of something in a substate.
+    pub allow_local_negations: bool,
+    /// Whether an element is a singleton if no [pattern](Agent::add_singleton) names its attribute.
+    pub automatic_singletons: bool,
+    /// The most chunks that a decision tries to learn. Later results get no justification either.
+    pub max_chunks: u32,
+    /// The most duplicate chunks from one rule in a decision, with the same consequence.
+    pub max_dupes: i16,
     /// Whether any rule prohibits. Backtracing includes such preferences even without `add_osk`.
     pub prohibits: bool,
     /// Whether a state with nothing proposed waits, without a substate.
@@ -66,6 +74,8 @@ pub(crate) mod option {
     pub const PROHIBITS: i16 = 128;
     pub const NON_NUMERIC: i16 = 0x2000;
     pub const LIST_OBJECTS: i16 = 0x4000;
+    pub const NO_LOCAL_NEGATIONS: i16 = 0x100;
+    pub const ALL_SINGLETONS: i16 = 0x200;
 }
 
 impl Settings {
@@ -83,6 +93,8 @@ impl Settings {
             (self.bottom_only, option::BOTTOM_ONLY),
             (self.add_osk, option::ADD_OSK),
             (self.prohibits && !self.add_osk, option::PROHIBITS),
+            (!self.allow_local_negations, option::NO_LOCAL_NEGATIONS),
+            (self.automatic_singletons, option::ALL_SINGLETONS),
             (self.wait_snc, option::WAIT_SNC),
             (self.non_numeric, option::NON_NUMERIC),
             (self.list_objects, option::LIST_OBJECTS),
@@ -112,6 +124,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::options(), settings.options());
         let waves = W::truncate(settings.max_elaborations);
         self.set(Globals::max_elaborations(), Count(waves));
+        // A 16-bit count that starts at -1 has 65,535 steps to zero.
+        let most = if W::HOST { u32::MAX } else { u16::MAX.into() };
+        let max_chunks = W::truncate(settings.max_chunks.min(most).into());
+        self.set(Globals::max_chunks(), Count(max_chunks));
+        self.set(Globals::max_dupes(), settings.max_dupes);
         let depth = settings.max_goal_depth.clamp(1, Level::MAX_DEPTH);
         self.set(Globals::max_level(), Level::at_depth(depth));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use soarlet_inspect::{Element, Match};
+use soarlet_inspect::{Element, Match, Reason};
 use soarlet_lang::{Condition, Pattern, Rule, Term, Test};
 use soarlet_model::Error;
 use soarlet_model::text::{counted, grouped};
@@ -162,6 +162,14 @@ impl Debugger<'_> {
             let what = what.map_or("this absence".to_owned(), Element::to_string);
             let rules = ground.rules.iter().map(|rule| moment.citation(rule));
             lines.extend(rules.map(|rule| format!("{:11}{what} was tested by {rule}", "")));
+            lines.extend(ground.reasons.iter().map(|(reason, rule)| {
+                let why = match reason {
+                    Reason::Compared(test) => format!("{test} was tested by"),
+                    Reason::Equated(value) => format!("{value} had to be the same elsewhere for"),
+                    Reason::Pinned(value) => format!("{value} stays a constant, since it or a value computed from it was tested by"),
+                };
+                format!("{:11}{why} {}", "", moment.citation(rule))
+            }));
         }
         lines.push(format!("{:7}-->", ""));
         let actions = chunk.actions.iter();

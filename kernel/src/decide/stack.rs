@@ -71,8 +71,6 @@ record! {
         /// Why it exists.
         pub impasse: Impasse = 3,
         pub(crate) flags: i16 = 4,
-        /// The root's `^goal` element for it.
-        goal: Element<W> = 7,
     }
     lists {
         /// The o-supported preferences made in this substate, which go when it does.
@@ -113,7 +111,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::bottom(), level);
 
         let goal = self.give(self.get(Globals::root()), Symbol::goal(), id.symbol());
-        self.set(state.goal(), goal);
+        self.set(id.anchor(), goal);
         self.give(id, Symbol::state_type(), Symbol::state());
         self.furnish(id);
         if impasse == Impasse::NONE {
@@ -164,7 +162,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let state = self.state_at(bottom);
             let id = self.get(state.id());
             self.lower(id.flags(), identifier_flag::STATE);
-            self.delete_element(self.get(state.goal()));
+            self.delete_element(self.get(id.anchor()));
             self.free_clauses(state.dependencies().head());
             while let Some(preference) = self.first(state.persistent()) {
                 self.retract(preference);

@@ -7,7 +7,7 @@ use crate::learn::Derivation;
 use crate::memory::preference_flag;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Event, Fault, Identifier, Kind, Level, Machine, Observation};
-use crate::{Element, Place, PreferenceKind, Symbol, Word};
+use crate::{Element, Place, Preference, PreferenceKind, Symbol, Word};
 
 /// What the actions of one firing share.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.act(action, firing, newest);
         }
         if !derivation.is_null() {
-            self.return_results(derivation, work);
+            self.return_results(work);
         }
     }
 
@@ -83,12 +83,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             value = self.deep_copy(original, firing).symbol();
         }
         if !attribute.is_null() && !value.is_null() {
-            self.prefer(
+            let preference = self.prefer(
                 firing,
                 self.get(action.preference()),
                 id,
                 [attribute, value, referent],
             );
+            if !firing.derivation.is_null() && self.learns() {
+                self.note_action(action, preference, newest);
+            }
         }
     }
 
@@ -105,7 +108,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Makes one preference of a firing.
+    /// Makes one preference of a firing, or returns null if nothing would own it.
     #[inline(always)]
     pub(crate) fn prefer(
         &mut self,
@@ -113,10 +116,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         mut kind: PreferenceKind,
         id: Identifier<W>,
         [attribute, value, referent]: [Symbol<W>; 3],
-    ) {
+    ) -> Preference<W> {
         let o_supported = firing.work.is_o_supported() && kind != PreferenceKind::RECONSIDER;
         if !o_supported && firing.instantiation.is_null() {
-            return;
+            return Preference::NULL;
         }
         if W::HOST && kind == PreferenceKind::BINARY_INDIFFERENT && referent.is_number() {
             kind = PreferenceKind::NUMERIC_INDIFFERENT;
@@ -130,13 +133,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(preference.derivation(), firing.derivation);
         self.hold_derivation(firing.derivation);
         if !o_supported {
-            return self.push(firing.instantiation.preferences(), preference);
+            self.push(firing.instantiation.preferences(), preference);
+            return preference;
         }
         self.raise(preference.flags(), preference_flag::O_SUPPORTED);
         self.raise(Globals::signals(), signal::O_SUPPORTED);
         if !firing.derivation.is_null() {
             self.push(self.state_at(firing.work.level()).persistent(), preference);
         }
+        preference
     }
 
     #[inline(always)]
@@ -167,7 +172,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    fn evaluate_variable(
+    pub(crate) fn evaluate_variable(
         &self,
         variable: Symbol<W>,
         instantiation: Instantiation<W>,

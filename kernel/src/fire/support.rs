@@ -19,6 +19,14 @@ impl<W: Word> Tested<W> {
         operator: Symbol::NULL,
     };
 
+    /// Conditions that test no state fire at `level`.
+    #[inline(always)]
+    pub fn or_at(&mut self, level: Level) {
+        if self.level < Level::TOP {
+            self.level = level;
+        }
+    }
+
     /// Soar judges a new chunk by its variables, so it never sees one augment the operator.
     #[inline(always)]
     pub fn hide_operator(&mut self) {

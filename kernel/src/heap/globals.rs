@@ -5,12 +5,12 @@ use core::marker::PhantomData;
 use super::{Count, Link};
 use crate::decide::{self, Candidate};
 use crate::fire::Instantiation;
-use crate::learn::{self, Derivation};
+use crate::learn::{self, Derivation, Duplicate, Identity};
 use crate::{Alpha, Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
 use crate::{Stored, Token, Word, clause, memory, rete};
 
 /// A whole number of the brick's cells, since the low bits of an address are a tag.
-pub(crate) const GLOBAL_WORDS: i16 = 40;
+pub(crate) const GLOBAL_WORDS: i16 = 48;
 
 /// A hash table. Only the first exists unless [`Word::INDEXED`] holds.
 #[derive(Clone, Copy)]
@@ -129,8 +129,8 @@ globals! {
     results: Clause<W> = 27 by clause::NEXT,
     /// What backtracing has found.
     grounds: Clause<W> = 28 by clause::NEXT,
-    /// The grounds that have their place in the rule being built.
-    placed: Clause<W> = 29 by clause::NEXT,
+    /// The conditions, and then the actions, of the rule being built.
+    draft: Clause<W> = 29 by clause::NEXT,
     /// The derivations that backtracing has reached.
     traced: Derivation<W> = 30 by learn::DERIVATIONS,
     /// Derivations that nothing holds any longer.
@@ -145,6 +145,26 @@ globals! {
     births: i16 = 38,
     /// See [`Agent::furnish_states`](crate::Agent::furnish_states).
     furniture: Clause<W> = 39 by clause::NEXT,
+    /// In an agent that learns: the action behind each of the results, with its identities.
+    actions: Clause<W> = 34 by clause::NEXT,
+    /// The identities that the firing in hand has made, or that the backtrace has unified.
+    identities: Identity<W> = 35 by learn::IDENTITIES,
+    /// The patterns of singletons, newest first.
+    singletons: Clause<W> = 36 by clause::NEXT,
+    /// The duplicate chunks of this decision.
+    duplicates: Duplicate<W> = 37 by learn::DUPLICATES,
+    /// How many more chunks this decision may try to learn.
+    chunks_left: Count<W> = 40,
+    max_chunks: Count<W> = 41,
+    max_dupes: i16 = 42,
+    /// The derivation of the firing in hand, if that is in a substate.
+    derivation: Derivation<W> = 43,
+    /// The match from which that firing's bindings are counted.
+    token: Token<W> = 44,
+    /// The first of its new identifiers.
+    newest: Identifier<W> = 45,
+    /// How many new identifiers the chunk being built has.
+    new_identifiers: Count<W> = 46,
 }
 
 impl<W: Word> Globals<W> {

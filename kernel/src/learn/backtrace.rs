@@ -1,38 +1,79 @@
-//! Backtracing: from firings in a substate to the higher elements behind them.
+//! Backtracing: from firings in a substate to the higher elements and the tests behind them.
 
 use super::Derivation;
-use super::derivation::flag;
+use super::derivation::{MAX_GENERATION, flag};
+use super::rewrite::Rewrite;
+use crate::clause::Operands;
 use crate::heap::Globals;
-use crate::{Agent, Clause, Identifier, Kind, Level, List, Machine, Observation};
+use crate::{Agent, Clause, Identifier, Kind, List, Machine, Observation};
 use crate::{Production, Symbol, Word};
 
-/// The longest chain of derivations that is kept as it is.
-pub(super) const MAX_GENERATION: i16 = 12;
-
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// Adds to [`Globals::grounds`] all but the local conditions of `start` and of its local
-    /// sources, unless this backtrace has been there.
-    fn trace_locals(&mut self, start: Derivation<W>) {
-        let mut rest = Globals::traced();
-        while let Some(done) = self.first(rest) {
-            rest = rest.after(done);
+    /// Finds the grounds of [`Globals::results`], and brings [`Globals::actions`] into line with
+    /// them. Returns the flags that [`Agent::end_trace`] does.
+    #[inline(never)]
+    pub(super) fn backtrace(&mut self) -> i16 {
+        let mut results = self.walk(Globals::<W>::results());
+        while let Some(result) = results.next(self) {
+            self.reach(Globals::traced(), self.get(result.source()), flag::TRACED);
         }
-        self.reach(rest, start, flag::TRACED);
+        let mut doubts = self.find_grounds(Globals::actions());
+        let mut rest = Globals::<W>::grounds();
+        while let Some(ground) = self.first(rest) {
+            if self.get(ground.kind()) <= Kind::POSITIVE || self.is_about_grounds(ground) {
+                rest = ground.rest();
+            } else {
+                self.pop(rest);
+                self.free_clause(ground);
+                doubts |= flag::LOCAL_NEGATION;
+            }
+        }
+        doubts
+    }
+
+    /// Lists in [`Globals::grounds`] all but the local conditions of [`Globals::traced`] and of
+    /// their local sources.
+    fn find_grounds(&mut self, actions: List<W, Clause<W>>) -> i16 {
+        let mut rest = Globals::<W>::traced();
         while let Some(derivation) = self.first(rest) {
             rest = rest.after(derivation);
             let mut conditions = self.walk(derivation.conditions());
             while let Some(condition) = conditions.next(self) {
-                match self.get(condition.kind()) {
-                    Kind::LOCAL => self.reach(rest, self.get(condition.source()), flag::TRACED),
-                    _ => {
-                        let rule = self.get(derivation.production());
-                        self.machine.observe(Observation::Ground(condition, rule));
-                        let copy = self.copy_clause(condition);
-                        self.add_unique(Globals::grounds().head(), copy);
+                let mut kind = self.get(condition.kind());
+                let id = self.get(condition.id());
+                if kind == Kind::LOCAL {
+                    if id.is_null() || self.is_local(self.identifier_of(id)) {
+                        self.reach(rest, self.get(condition.source()), flag::TRACED);
+                        continue;
                     }
+                    kind = Kind::POSITIVE;
                 }
+                if W::INDEXED {
+                    let rule = self.get(derivation.production());
+                    self.machine.observe(Observation::Ground(condition, rule));
+                }
+                if kind == Kind::EQUAL {
+                    self.unify(id, self.get(condition.value()));
+                    continue;
+                }
+                let ground = self.copy_clause(condition);
+                self.set(ground.kind(), kind);
+                if kind == Kind::POSITIVE && self.learns() {
+                    self.unify_singleton(ground);
+                }
+                self.add_unique(Globals::grounds().head(), ground);
             }
         }
+        if self.learns() {
+            self.merge_grounds(actions);
+        }
+        self.end_trace()
+    }
+
+    /// The identifier that `operand` is known to have matched.
+    #[inline(always)]
+    pub(super) fn identifier_of(&self, operand: Symbol<W>) -> Identifier<W> {
+        Identifier::from_symbol(self.matched(operand))
     }
 
     /// Adds `derivation` to `list` and flags it with `visit`, unless it has that flag.
@@ -48,87 +89,68 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Ends a backtrace, and returns [`flag::QUIESCENT`] if it met that.
+    /// Ends a backtrace, and returns [`flag::QUIESCENT`] and [`flag::LOCAL_NEGATION`] if it met them.
     pub(super) fn end_trace(&mut self) -> i16 {
         let mut met = 0;
         while let Some(derivation) = self.pop(Globals::<W>::traced()) {
             self.lower(derivation.flags(), flag::TRACED);
             met |= self.get(derivation.flags());
         }
-        met & flag::QUIESCENT
+        met & (flag::QUIESCENT | flag::LOCAL_NEGATION)
     }
 
-    /// Finds the grounds of [`Globals::results`], which were made at `level`. Conditions that
-    /// the higher states do not reach are traced further if they can be, and otherwise dropped.
+    /// Puts representatives into the grounds and `actions`. Grounds that become equal are merged,
+    /// and tests that a chunk could not make are dropped.
     #[inline(never)]
-    pub(super) fn backtrace(&mut self, level: Level) -> i16 {
-        let mut results = self.walk(Globals::<W>::results());
-        while let Some(result) = results.next(self) {
-            self.trace_locals(self.get(result.source()));
-        }
-        loop {
-            self.mark_connected(level);
-            // One with a source goes first, since tracing it may connect the others.
-            let mut potential = Clause::NULL;
-            for ground in self.iter(Globals::<W>::grounds()) {
-                if self.get(ground.kind()) == Kind::POSITIVE
-                    && self.variable_for(self.get(ground.id())).is_null()
-                    && (potential.is_null() || !self.get(ground.source()).is_null())
-                {
-                    potential = ground;
-                }
-            }
-            if potential.is_null() {
-                return self.end_trace();
-            }
-            let source = self.get(potential.source());
-            if !source.is_null() {
-                self.trace_locals(source);
-            }
-            self.remove(Globals::grounds(), potential);
-            self.free_clause(potential);
-        }
-    }
-
-    /// Marks the identifiers to which the positive grounds lead from the states above `level`.
-    fn mark_connected(&mut self, level: Level) {
-        let mut grown = true;
-        while grown {
-            grown = false;
-            let mut grounds = self.walk(Globals::<W>::grounds());
-            while let Some(ground) = grounds.next(self) {
-                if self.get(ground.kind()) != Kind::POSITIVE {
-                    continue;
-                }
-                let id = Identifier::from_symbol(self.get(ground.id()));
-                if self.is_state(id) && self.get(id.level()) < level
-                    || !self.get(id.variable()).is_null()
-                {
-                    grown |= self.mark(id.symbol());
-                    grown |= self.mark(self.get(ground.attribute()));
-                    grown |= self.mark(self.get(ground.value()));
+    fn merge_grounds(&mut self, actions: List<W, Clause<W>>) {
+        let mut grounds = self.walk(Globals::<W>::grounds());
+        while let Some(ground) = grounds.next(self) {
+            if self.get(ground.kind()) == Kind::POSITIVE {
+                for at in Operands::ALL {
+                    let operand = self.representative(self.get(ground.operand(at)));
+                    self.set_variable(operand, Symbol::t());
                 }
             }
         }
-    }
-
-    /// Gives an identifier a variable that is not bound yet, unless it has one.
-    fn mark(&mut self, symbol: Symbol<W>) -> bool {
-        let unmarked = symbol
-            .as_identifier()
-            .filter(|id| self.get(id.variable()).is_null());
-        if let Some(id) = unmarked {
-            self.set(id.variable(), Symbol::t());
+        let mut grounds = self.walk(Globals::<W>::grounds());
+        self.set(Globals::grounds().head(), Clause::NULL);
+        while let Some(ground) = grounds.next(self) {
+            self.rewrite(ground, W::ZERO, Rewrite::Unify);
+            if self.get(ground.kind()) >= Kind::POSITIVE || self.constrains_grounds(ground) {
+                self.add_unique(Globals::grounds().head(), ground);
+            } else {
+                self.free_clause(ground);
+            }
         }
-        unmarked.is_some()
+        self.rewrite_all(actions, W::ZERO, Rewrite::Unify);
+        self.rewrite_all(Globals::grounds(), W::ZERO, Rewrite::Forget);
+        self.forget_identities();
     }
 
-    /// Null for a constant or an unconnected identifier, positive for one that is connected, and
-    /// negative once a condition of the new rule binds it.
-    pub(super) fn variable_for(&self, symbol: Symbol<W>) -> Symbol<W> {
-        symbol
-            .as_identifier()
-            .map_or(Symbol::NULL, |id| self.get(id.variable()))
+    /// Whether `test` is about a variable of the grounds, and about no other identifier.
+    fn constrains_grounds(&self, test: Clause<W>) -> bool {
+        let (left, right) = (self.get(test.id()), self.get(test.value()));
+        (left.as_identifier().is_some() || right.as_identifier().is_some())
+            && !self.is_unbound(left)
+            && !self.is_unbound(right)
+    }
+
+    /// Whether each condition of a negation is on an identifier of the positive grounds, or on
+    /// one that the negation itself finds. Otherwise it is a local negation.
+    fn is_about_grounds(&self, negation: Clause<W>) -> bool {
+        if self.get(negation.kind()) == Kind::CONJUNCTION {
+            return self
+                .iter(negation.inner())
+                .all(|inner| self.is_about_grounds(inner));
+        }
+        let id = self.matched(self.get(negation.id()));
+        id.is_variable()
+            || self.iter(Globals::<W>::grounds()).any(|ground| {
+                self.get(ground.kind()) == Kind::POSITIVE
+                    && Operands::SIDES
+                        .into_iter()
+                        .any(|at| self.matched(self.get(ground.operand(at))) == id)
+            })
     }
 
     /// Replaces a long chain of local sources with their grounds. Without this, a substate that
@@ -137,12 +159,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if self.get(derivation.generation()) < MAX_GENERATION {
             return;
         }
-        self.trace_locals(derivation);
-        let quiescent = self.end_trace();
-        self.raise(derivation.flags(), quiescent);
+        self.reach(Globals::traced(), derivation, flag::TRACED);
+        let doubts = self.find_grounds(derivation.actions());
+        self.set(derivation.flags(), doubts);
         self.set(derivation.generation(), 0);
         // Only an observer reads the rule, which must not be credited with the whole chain.
-        if W::HOST {
+        if W::INDEXED {
             self.set(derivation.production(), Production::NULL);
         }
         self.free_clauses(derivation.conditions().head());

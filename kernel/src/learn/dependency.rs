@@ -38,7 +38,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             self.end_trace();
         }
-        self.summarize(derivation);
     }
 
     /// Makes a higher element a dependency of the state of `level`. Of a local one, adds the

@@ -2,34 +2,42 @@
 
 use super::Derivation;
 use super::derivation::flag;
-use crate::clause::Operands;
+use super::rewrite::Rewrite;
+use super::variable::Position;
 use crate::decide::state_flag;
 use crate::fire::{Firing, Instantiation, Tested, Work};
 use crate::heap::Globals;
-use crate::memory::{identifier_flag, preference_flag};
+use crate::memory::preference_flag;
 use crate::settings::option;
-use crate::{
-    Agent, Clause, Element, Identifier, Kind, Level, List, Machine, Preference, Symbol, Token, Word,
-};
+use crate::{Agent, Clause, Element, Identifier, Kind, Level, Machine, Preference};
+use crate::{Symbol, Token, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Follows up a firing in a substate, and lets go of its derivation.
     ///
     /// Its results are made again, as a firing of a new chunk or justification one level up,
-    /// which gives them their support. That firing may have results in turn.
+    /// which gives them their support. That firing may have results in turn. Results that get
+    /// neither go with their substate.
     #[inline(never)]
-    pub(crate) fn return_results(&mut self, mut derivation: Derivation<W>, mut work: Work) {
-        while !derivation.is_null() {
+    pub(crate) fn return_results(&mut self, mut work: Work) {
+        self.forget_identities();
+        while work != Work::NONE {
+            let derivation = self.get(Globals::derivation());
+            if work.is_o_supported() {
+                self.summarize(derivation);
+            }
             self.collect_results(derivation);
             if work.is_o_supported() {
                 self.add_dependencies(derivation);
             }
-            let level = self.get(derivation.level());
             self.release_derivation(derivation);
             if self.is_empty(Globals::<W>::results()) {
                 return;
             }
-            (derivation, work) = self.justify_results(level);
+            work = self.justify_results(work.level());
+            self.free_clauses(Globals::grounds().head());
+            self.free_clauses(Globals::results().head());
+            self.free_clauses(Globals::actions().head());
         }
     }
 
@@ -45,15 +53,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Lists the firing's preferences for higher identifiers, and the local structure that they
     /// link in, in [`Globals::results`].
+    #[inline(never)]
     fn collect_results(&mut self, derivation: Derivation<W>) {
-        let level = self.get(derivation.level());
         let mut wave = self.walk(Globals::<W>::wave());
         while let Some(preference) = wave
             .next(self)
             .filter(|made| self.get(made.derivation()) == derivation)
         {
             let id = self.get(self.get(preference.element()).id());
-            if self.get(id.level()) < level {
+            if !self.is_local(id) {
                 self.add_result(preference);
             }
         }
@@ -63,26 +71,29 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.return_object(self.get(result.referent()), derivation);
             rest = result.rest();
         }
+        // They were found newest first.
+        let mut results = self.walk(Globals::<W>::results());
+        self.set(Globals::results().head(), Clause::NULL);
+        while let Some(result) = results.next(self) {
+            self.push(Globals::results(), result);
+        }
     }
 
     /// Makes results of the preferences of `symbol`, if it is a local identifier.
     fn return_object(&mut self, symbol: Symbol<W>, derivation: Derivation<W>) {
-        let level = self.get(derivation.level());
         let Some(id) = symbol
             .as_identifier()
-            .filter(|&id| self.get(id.level()) >= level && !self.is_state(id))
+            .filter(|&id| self.is_local(id) && !self.is_state(id))
         else {
             return;
         };
-        self.raise(id.flags(), identifier_flag::RETURNED);
         let mut elements = self.walk(id.elements());
         while let Some(element) = elements.next(self) {
             let mut preferences = self.walk(element.preferences());
             while let Some(preference) = preferences.next(self) {
                 // What other firings of this wave make is not there yet.
                 if self.get(preference.derivation()) == derivation
-                    || !self.has(preference.flags(), preference_flag::IN_WAVE)
-                        && self.level_of(preference) == level
+                    || self.is_earlier_local(preference)
                 {
                     self.add_result(preference);
                 }
@@ -96,66 +107,156 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if attribute == Symbol::proposal() {
             attribute = Symbol::operator();
         }
-        let result = self.new_clause(Kind(self.get(preference.kind()).0), id, attribute, value);
+        let kind = Kind(self.get(preference.kind()).0);
+        let result = self.new_clause(kind, id, attribute, value);
         self.set_operand(result.referent(), self.get(preference.referent()));
         self.set_source(result, self.get(preference.derivation()));
-        self.add_unique(Globals::results().head(), result);
+        if self.add_unique(Globals::results().head(), result) && self.learns() {
+            let action = self.copy_clause(self.action_of(preference).unwrap_or(result));
+            self.set(action.kind(), kind);
+            self.push(Globals::actions(), action);
+        }
     }
 
     /// Backtraces the results of `level`, learns a rule for them, and makes them again with that
-    /// rule's support. Returns that firing's derivation, if it is in a substate, and its work.
-    fn justify_results(&mut self, level: Level) -> (Derivation<W>, Work) {
+    /// rule's support. Returns the work of that firing if it is in a substate.
+    #[inline(never)]
+    fn justify_results(&mut self, level: Level) -> Work {
+        if !self.is_within_limits() {
+            return Work::NONE;
+        }
         let mut higher = level;
         while higher > Level::TOP {
             higher = higher.above();
             self.raise(self.state_at(higher).flags(), state_flag::RETURNED_BELOW);
         }
-        let quiescent = self.backtrace(level);
-        let mut tested = Tested::NOTHING;
-        for ground in self.iter(Globals::<W>::grounds()) {
-            if self.get(ground.kind()) == Kind::POSITIVE {
-                self.note_tested(&mut tested, self.operands(ground));
+        let doubts = self.backtrace();
+        if self.is_empty(Globals::<W>::grounds()) {
+            return Work::NONE;
+        }
+        let mut end = None;
+        if self.may_learn(level, doubts) {
+            self.add(Globals::chunks_left(), -1);
+            self.set(Globals::building_chunk(), true);
+            end = self.draft_chunk();
+            if end.is_none() {
+                self.end_chunk();
             }
         }
-        let chunk = quiescent == 0 && self.may_learn(level);
-        if chunk {
-            tested.hide_operator();
+        let work = self.work_of_results(level);
+        let mut instantiation = Some(Instantiation::NULL);
+        if let Some(end) = end {
+            instantiation = self.add_rule(end, work);
+            self.end_chunk();
+        } else if !work.is_o_supported() || work.level() > Level::TOP {
+            // O-support needs no justification, but a substate's dependencies need its match.
+            self.draft_justification(work.level());
+            instantiation = self.add_rule(Position::first(), work);
         }
-        let work = self.work_of(tested, Globals::results(), Token::NULL);
+        match instantiation {
+            Some(instantiation) => self.fire_again(instantiation, work, doubts),
+            None => self.drop_results(level),
+        }
+    }
+
+    fn end_chunk(&mut self) {
+        self.set(Globals::building_chunk(), false);
+        self.free_clauses(Globals::draft().head());
+        self.rewrite_all(Globals::grounds(), W::ZERO, Rewrite::Forget);
+        self.rewrite_all(Globals::actions(), W::ZERO, Rewrite::Forget);
+    }
+
+    /// Makes the results as a firing of their new rule. Returns its work if that is in a substate.
+    #[inline(never)]
+    fn fire_again(&mut self, instantiation: Instantiation<W>, work: Work, doubts: i16) -> Work {
         let mut firing = Firing {
-            instantiation: Instantiation::NULL,
+            instantiation,
             work,
             derivation: Derivation::NULL,
         };
-        // Results with no grounds have nothing to stand on, and go with their substate.
-        if work.level() >= Level::TOP {
-            // O-support needs no justification, but a substate's dependencies need its match.
-            if chunk || !work.is_o_supported() || work.level() > Level::TOP {
-                firing.instantiation = self.learn_rule(chunk, work);
-            }
-            if work.level() > Level::TOP {
-                firing.derivation = self.derive_from_grounds(work.level(), quiescent);
-                self.set(firing.derivation.instantiation(), firing.instantiation);
-            }
-            let mut results = self.walk(Globals::<W>::results());
-            while let Some(result) = results.next(self) {
-                let [id, attribute, value] = self.operands(result);
-                let rest = [attribute, value, self.get(result.referent())];
-                self.prefer(
-                    firing,
-                    self.get(result.preference()),
-                    Identifier::from_symbol(id),
-                    rest,
-                );
+        if work.level() > Level::TOP {
+            firing.derivation = self.new_derivation(instantiation, work.level());
+            self.set(firing.derivation.flags(), doubts);
+            self.note_grounds();
+        }
+        let mut results = self.walk(Globals::<W>::results());
+        while let Some(result) = results.next(self) {
+            let [id, attribute, value] = self.operands(result);
+            let preference = self.prefer(
+                firing,
+                self.get(result.preference()),
+                Identifier::from_symbol(id),
+                [attribute, value, self.get(result.referent())],
+            );
+            if !firing.derivation.is_null()
+                && let Some(action) = self.pop(Globals::actions())
+            {
+                self.keep_action(action, preference);
             }
         }
-        self.forget_clauses(Globals::grounds());
-        self.forget_clauses(Globals::results());
-        (firing.derivation, work)
+        match firing.derivation.is_null() {
+            true => Work::NONE,
+            false => work,
+        }
     }
 
-    /// Whether the results of the state of `level` become a chunk.
-    fn may_learn(&self, level: Level) -> bool {
+    /// As in Soar, the results of a duplicate chunk are never asserted, at any level. The chunk
+    /// that was there before makes its own.
+    #[inline(never)]
+    fn drop_results(&mut self, level: Level) -> Work {
+        let mut wave = self.walk(Globals::<W>::wave());
+        while let Some(result) = wave
+            .next(self)
+            .filter(|made| self.get(made.derivation()) == self.get(Globals::derivation()))
+        {
+            let (element, kind) = (self.get(result.element()), self.get(result.kind()));
+            if !self.has(result.flags(), preference_flag::RESULT) {
+                continue;
+            }
+            // The newest for the element are this one, and those from below that it repeats.
+            let (mut preferences, mut level) = (self.walk(element.preferences()), level);
+            while let Some(preference) = preferences.next(self) {
+                if self.has(preference.flags(), preference_flag::IN_WAVE)
+                    && self.get(preference.kind()) == kind
+                    && self.level_of(preference) == level
+                {
+                    self.discard(preference);
+                    level = level.below();
+                }
+            }
+            if self.is_empty(element.preferences()) && !self.is_persistent(element) {
+                self.delete_element(element);
+            }
+        }
+        Work::NONE
+    }
+
+    /// The level and the support that the grounds give to the results of `level`.
+    fn work_of_results(&self, level: Level) -> Work {
+        let mut tested = Tested::NOTHING;
+        for ground in self.iter(Globals::<W>::grounds()) {
+            if self.get(ground.kind()) == Kind::POSITIVE {
+                self.note_tested(&mut tested, self.matched_triple(ground));
+            }
+        }
+        tested.or_at(level.above());
+        if self.get(Globals::building_chunk()) {
+            tested.hide_operator();
+        }
+        self.work_of(tested, Globals::results(), Token::NULL)
+    }
+
+    fn matched_triple(&self, ground: Clause<W>) -> [Symbol<W>; 3] {
+        let [id, attribute, value] = self.operands(ground);
+        [
+            self.matched(id),
+            self.matched(attribute),
+            self.matched(value),
+        ]
+    }
+
+    /// Whether the state of `level` learns from a backtrace that met these flags.
+    fn may_learn(&self, level: Level, doubts: i16) -> bool {
         let flags = self.get(self.state_at(level).flags());
         let options = self.get(Globals::options());
         let wanted = match flags & state_flag::MARKED {
@@ -163,42 +264,32 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             _ => option::LEARN_IN_MARKED,
         };
         options & wanted != 0
+            && doubts & (flag::QUIESCENT | options) == 0
             && (options & option::BOTTOM_ONLY == 0 || flags & state_flag::RETURNED_BELOW == 0)
-            && self.iter(Globals::<W>::results()).all(|result| {
-                // A chunk could not find a higher identifier to which no condition leads.
-                let id = Identifier::from_symbol(self.get(result.id()));
-                self.get(id.level()) >= level || !self.get(id.variable()).is_null()
-            })
     }
 
-    fn derive_from_grounds(&mut self, level: Level, quiescent: i16) -> Derivation<W> {
-        let derivation = self.new_derivation(level);
-        self.set(derivation.flags(), quiescent & flag::QUIESCENT);
-        let mut grounds = self.walk(Globals::<W>::grounds());
-        while let Some(ground) = grounds.next(self) {
+    /// Uses up the grounds as the conditions of the firing in hand.
+    fn note_grounds(&mut self) {
+        while let Some(ground) = self.pop(Globals::<W>::grounds()) {
             let element = match self.get(ground.kind()) {
                 Kind::POSITIVE => self.element_of(ground),
                 _ => Element::NULL,
             };
             if element.is_null() {
-                let copy = self.copy_clause(ground);
-                self.push(derivation.conditions(), copy);
+                self.note(ground);
             } else {
-                self.note_element(derivation, element);
+                self.note_ground(element, ground);
             }
         }
-        derivation
     }
 
-    /// Frees a list of clauses, and clears the variables of the identifiers in them.
-    fn forget_clauses(&mut self, list: List<W, Clause<W>>) {
-        while let Some(clause) = self.pop(list) {
-            for at in Operands::ALL {
-                if let Some(id) = self.get(clause.operand(at)).as_identifier() {
-                    self.set(id.variable(), Symbol::NULL);
-                }
-            }
-            self.free_clause(clause);
+    /// The element in working memory that a positive ground matched, or null.
+    fn element_of(&self, ground: Clause<W>) -> Element<W> {
+        let [id, attribute, value] = self.matched_triple(ground);
+        let id = Identifier::from_symbol(id);
+        match self.find_element(id, attribute, value, false) {
+            element if !element.is_null() && self.in_working_memory(element) => element,
+            _ => self.find_element(id, attribute, value, true),
         }
     }
 }

@@ -8,7 +8,8 @@
 use super::{Identifier, Level, Preference, identifier_flag, preference};
 use crate::heap::{Globals, Table};
 use crate::{
-    Agent, Alpha, List, Machine, Observation, Stored, Symbol, Token, Word, cycle::signal, rete,
+    Agent, Alpha, Field, List, Machine, Observation, Place, Stored, Symbol, Token, Word,
+    cycle::signal, rete,
 };
 
 pub(crate) mod flag {
@@ -48,6 +49,14 @@ record! {
         pub(super) OF_VALUE = 5 back 9,
         IN_SLOT = 10 back 11,
         HASHED = 12 back 13,
+    }
+}
+
+impl<W: Word> Element<W> {
+    /// The attribute, the value or the identifier.
+    #[inline(always)]
+    pub(crate) fn field(self, field: Field) -> Place<W, Symbol<W>> {
+        Place::at(self.0, field as i16)
     }
 }
 

@@ -58,8 +58,8 @@ pub(crate) mod flag {
     pub const UNSETTLED: i16 = 2;
     /// It has been seen under the output link.
     pub const OUTPUT: i16 = 4;
-    /// It was local, and became part of a result.
-    pub const RETURNED: i16 = 8;
+    /// It is no object, but an [`Identity`](crate::learn::Identity).
+    pub const IDENTITY: i16 = 8;
     /// This bit and those above it count the identifiers that were made before it, and wrap.
     pub(super) const BIRTH: i16 = 16;
 }
@@ -69,7 +69,8 @@ record! {
     pub Identifier {
         /// The level of the highest state that reaches it.
         pub level: Level = 1,
-        anchor: Element<W> = 4,
+        /// The element through which it has its level. That of a state is the root's `^goal`.
+        pub(crate) anchor: Element<W> = 4,
         /// How many records mention it without linking to it.
         holds: Count<W> = 5,
         /// Null, except while a rule is being learned: then the variable that stands for it.
@@ -153,9 +154,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    fn release_identifier(&mut self, id: Identifier<W>) {
-        if self.add(id.holds(), -1) && self.get(id.level()) == Level::UNKNOWN {
+    fn release_identifier(&mut self, mut id: Identifier<W>) {
+        while self.add(id.holds(), -1) && self.get(id.level()) == Level::UNKNOWN {
+            let matched = self.matched(id.symbol());
             self.free(id);
+            // An identity held what it matched.
+            match matched.as_identifier() {
+                Some(held) if held != id => id = held,
+                _ => return,
+            }
         }
     }
 

@@ -138,7 +138,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Takes a preference from its element at once. An instantiation keeps the empty record.
-    pub(super) fn discard(&mut self, preference: Preference<W>) {
+    pub(crate) fn discard(&mut self, preference: Preference<W>) {
         self.remove(self.get(preference.element()).preferences(), preference);
         self.set(preference.element(), Element::NULL);
         if self.is_o_supported(preference) {

@@ -150,6 +150,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn new_node(&mut self, parent: Node<W>, shape: Symbol<W>, key: W) -> Node<W> {
         let node: Node<W> = self.allocate();
         self.set(node.shape(), shape);
+        self.hold(self.awaited(node));
         self.adopt(parent, node, key);
         node
     }
@@ -203,6 +204,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let id = self.awaited(memory);
         let join: Node<W> = self.allocate();
         self.set(join.shape(), shape(NodeKind::POSITIVE, id));
+        self.hold(id);
         self.set(join.alpha(), self.get(memory.alpha()));
         self.set(join.clauses().head(), self.get(memory.clauses().head()));
         self.unlink_right(memory);

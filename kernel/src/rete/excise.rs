@@ -30,6 +30,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 self.release_alpha(self.get(node.alpha()));
             }
             self.free_clauses(node.clauses().head());
+            self.release(self.awaited(node));
             self.disown(node);
             let parent = self.get(node.parent());
             self.machine.observe(Observation::Excised(node));

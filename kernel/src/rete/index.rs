@@ -111,7 +111,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while !clause.is_null() {
             let operands = [clause.id(), clause.attribute(), clause.value()];
             let inner = self.digest(self.get(clause.inner().head()));
-            let words = operands.map(|place| self.get(place).0);
+            let words = operands.map(|place| {
+                let operand = self.get(place);
+                Clause::from_operand(operand).map_or(operand.0, |_| W::ZERO)
+            });
             digest = words.into_iter().fold(mix(digest, inner), mix);
             clause = self.get(clause.rest().head());
         }

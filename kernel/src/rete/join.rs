@@ -40,7 +40,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let node = self.get(token.node());
         let kind = self.node_kind(node);
         if kind != NodeKind::CONJUNCTIVE {
-            let key = self.look_up(self.get(node.shape()), token, Element::NULL);
+            let key = match self.get(node.shape()) {
+                identifier if identifier.0 < W::ZERO => self.awaited(node),
+                binding => self.look_up(binding, token, Element::NULL),
+            };
             self.set(token.key(), key);
             if W::INDEXED {
                 self.index_token(node, token);

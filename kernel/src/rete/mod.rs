@@ -2,7 +2,8 @@
 //!
 //! Every rule starts at the top node with the condition `(root ^goal <s>)`, and every later
 //! condition has its identifier bound by an earlier one. So each join has an equality test, and
-//! an identifier's own elements serve as the right memory of every alpha memory.
+//! an identifier's own elements serve as the right memory of every alpha memory. A justification's
+//! conditions name their identifiers outright.
 //!
 //! Changes to working memory only queue tokens. [`Agent::propagate`] then works the queue off, so
 //! the match never recurses, no element is joined twice, and a negation that is lifted and

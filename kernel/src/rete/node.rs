@@ -38,7 +38,8 @@ impl NodeKind {
 record! {
     /// A node of the beta network.
     pub Node {
-        /// The binding of the identifier that its tokens wait on, with the node's kind for a tag.
+        /// The identifier that its tokens wait on, or its binding, with the node's kind for a tag.
+/// The node holds it.
         pub(super) shape: Symbol<W> = 1,
         /// The node above.
         pub parent: Node<W> = 2,
@@ -125,7 +126,7 @@ impl<W: Word> Node<W> {
     }
 }
 
-/// The word of a node that has this kind and whose tokens wait on the binding `id`.
+/// The word of a node that has this kind and whose tokens wait on `id`.
 pub(super) fn shape<W: Word>(kind: NodeKind, id: Symbol<W>) -> Symbol<W> {
     Symbol(id.0 & (!KIND_MASK).into() | kind.word())
 }
@@ -147,22 +148,30 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// The binding of the identifier that the tokens of `memory` wait on.
+    /// The identifier that the tokens of `memory` wait on: a binding, but in a justification.
     pub(crate) fn awaited(&self, memory: Node<W>) -> Symbol<W> {
         let untagged = self.get(memory.shape()).0 & (!KIND_MASK).into();
+        if untagged < W::ZERO {
+            return Symbol(untagged);
+        }
         Symbol(untagged | Symbol::new_identifier(W::ZERO).0)
     }
 
-    /// A copy of the condition that a negative or conjunctive node was built from.
-    pub(crate) fn negation_of(&mut self, node: Node<W>) -> Clause<W> {
-        let negation = if self.node_kind(node) == NodeKind::NEGATIVE {
+    /// A copy of the condition that a join or a conjunctive node was built from.
+    pub(crate) fn condition_of(&mut self, node: Node<W>) -> Clause<W> {
+        let kind = self.node_kind(node);
+        let condition = if kind == NodeKind::CONJUNCTIVE {
+            self.new_clause(Kind::CONJUNCTION, Symbol::NULL, Symbol::NULL, Symbol::NULL)
+        } else {
+            let kind = match kind {
+                NodeKind::NEGATIVE => Kind::NEGATIVE,
+                _ => Kind::POSITIVE,
+            };
             let alpha = self.get(node.alpha());
             let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
-            self.new_clause(Kind::NEGATIVE, self.awaited(node), attribute, value)
-        } else {
-            self.new_clause(Kind::CONJUNCTION, Symbol::NULL, Symbol::NULL, Symbol::NULL)
+            self.new_clause(kind, self.awaited(node), attribute, value)
         };
-        self.copy_clauses(node.clauses().head(), negation.inner().head());
-        negation
+        self.copy_clauses(node.clauses().head(), condition.inner().head());
+        condition
     }
 }

@@ -94,6 +94,10 @@ pub fn agent<W: Word>(rules: &[&str]) -> Agent<Toy<W>> {
     let settings = Settings {
         learning: Learning::Always,
         bottom_only: false,
+        allow_local_negations: true,
+        automatic_singletons: true,
+        max_chunks: 50,
+        max_dupes: 3,
         add_osk: false,
         prohibits: true,
         wait_snc: false,

@@ -30,8 +30,7 @@ pub(crate) fn decompile<W: HostWord>(
     let actions = kernel
         .iter(chunk.actions())
         .map(|action| reader.action(action));
-    let mut actions = Vec::from_iter(actions);
-    actions.reverse();
+    let actions = Vec::from_iter(actions);
     Rule {
         name,
         kind: soarlet_lang::Kind::Chunk,
@@ -172,8 +171,9 @@ impl<W: HostWord> Reader<'_, W> {
         for test in tests {
             let [mut left, _, mut right] = self.kernel.operands(test);
             let kind = self.kernel.get(test.kind());
-            // Chunking writes `<>` with the nearer binding on either side.
-            if left.is_variable() && left.depth() != W::ZERO {
+            // A chunk's test may have this condition's field on either side.
+            let turned = right.is_variable() && (!left.is_variable() || right < left);
+            if turned {
                 (left, right) = (right, left);
             }
             let field = if left.is_variable() {
@@ -181,8 +181,9 @@ impl<W: HostWord> Reader<'_, W> {
             } else {
                 Field::Attribute
             };
-            let test = match RELATIONS.iter().find(|&&(_, known)| known == kind) {
-                Some(&(relation, _)) => Test::Compare(relation, self.term(right)),
+            let test = match relation_of(kind) {
+                Some(relation) if turned => Test::Compare(relation.converse(), self.term(right)),
+                Some(relation) => Test::Compare(relation, self.term(right)),
                 None => {
                     let options = self.kernel.iter(test.inner());
                     Test::OneOf(
@@ -275,6 +276,12 @@ pub fn preference_of(kind: PreferenceKind) -> Preference {
         PreferenceKind::RECONSIDER => Preference::Reconsider,
         _ => Preference::Indifferent,
     }
+}
+
+/// The relation that a test of this kind makes. A disjunction has none.
+pub fn relation_of(kind: Kind) -> Option<Relation> {
+    let found = RELATIONS.iter().find(|&&(_, known)| known == kind);
+    found.map(|&(relation, _)| relation)
 }
 
 fn tests_on(pattern: &mut Pattern, field: Field) -> &mut Vec<Test> {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use soarlet_kernel::inspect::{Identifier, Inspect};
-use soarlet_kernel::{Event, Fault, Machine, Symbol, Word};
+use soarlet_kernel::{Event, Fault, Learning, Machine, Symbol, Word};
 use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
 
 use crate::compile::{compile, mirror, prepare};
@@ -16,6 +16,7 @@ use crate::input::{Change, Command, Editor, Object, Value};
 use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
+use crate::singletons;
 use crate::status;
 use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
@@ -80,6 +81,10 @@ impl<W: HostWord> Engine<W> {
         let room = Self::bytes(W::TOP.minus(floor));
         guard(|| kernel.format(floor, &settings)).map_err(|_| Error::TooLarge(room))?;
         guard(|| prepare(&mut kernel, uses)).map_err(|_| Error::TooLarge(room))?;
+        if settings.learning != Learning::Never {
+            guard(|| singletons::add(&mut kernel, &program.settings))
+                .map_err(|_| Error::TooLarge(room))?;
+        }
         if let Some(mirrored) = mirror(program) {
             guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
             compile(&mut kernel, &mirrored, settings.learning, room).map_err(Error::Rules)?;

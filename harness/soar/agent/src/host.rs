@@ -12,7 +12,7 @@ use soarlet_kernel::{Event, Fault, Kind, Level, Machine, Production, Symbol, Wor
 use soarlet_lang::{Constant, Diagnostic};
 
 use crate::births::{Births, letter_for};
-use crate::functions::{Failure, Functions};
+use crate::functions::{Failure, Functions, pins_arguments};
 use crate::names::Names;
 use crate::output::MAX_BYTES;
 use crate::selection::Selector;
@@ -282,6 +282,10 @@ impl<W: HostWord> Machine for Host<W> {
                 self.fault(Fault::NoFunction)
             }
         }
+    }
+
+    fn pins_arguments(&self, function: Kind) -> bool {
+        pins_arguments(function)
     }
 
     fn compare(&self, [left, right]: [Symbol<W>; 2], by_words: Ordering) -> Ordering {

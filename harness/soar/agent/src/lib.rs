@@ -31,6 +31,7 @@ mod output;
 mod revision;
 mod selection;
 mod settings;
+mod singletons;
 mod status;
 mod symbols;
 mod trace;
@@ -38,7 +39,7 @@ mod watch;
 
 /// What an [`Observer`](observe::Observer) of the kernel's inner workings is built from.
 pub mod observe {
-    pub use crate::decompile::preference_of;
+    pub use crate::decompile::{preference_of, relation_of};
     pub use crate::engine::Engine;
     pub use crate::host::{HostWord, Observer, Onlooker, View};
     pub use crate::identifiers::{Id, Identifiers, is_of_root};

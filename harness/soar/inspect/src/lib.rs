@@ -19,7 +19,7 @@ use soarlet_lang::Rule;
 
 pub use edit::ElementEdit;
 pub use element::Element;
-pub use explanation::{Explanation, Ground};
+pub use explanation::{Explanation, Ground, Reason};
 pub use journal::{Event, Pauses};
 pub use matches::{Match, Matches};
 pub use memory::{Assertion, Memory, Preference, State};

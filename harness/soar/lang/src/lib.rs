@@ -43,7 +43,7 @@ pub use rule::{
     Action, Call, Condition, Constant, Kind, Pattern, Preference, Relation, Rule, Support, Term,
     Test, Value, Variable,
 };
-pub use settings::{Learning, NumericMode, Policy, Selection, Settings};
+pub use settings::{Learning, NumericMode, Policy, Selection, Settings, Singleton, SymbolType};
 pub use source::Span;
 pub use uses::Uses;
 

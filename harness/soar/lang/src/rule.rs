@@ -220,7 +220,8 @@ impl Relation {
         Self::SameType,
     ];
 
-    pub(crate) fn sign(self) -> &'static str {
+    /// How a rule spells it.
+    pub fn sign(self) -> &'static str {
         match self {
             Self::Equal => "=",
             Self::NotEqual => "<>",
@@ -233,7 +234,7 @@ impl Relation {
     }
 
     /// The relation that holds with the two sides exchanged.
-    pub(crate) fn converse(self) -> Self {
+    pub fn converse(self) -> Self {
         match self {
             Self::Less => Self::Greater,
             Self::LessOrEqual => Self::GreaterOrEqual,

@@ -11,6 +11,16 @@ pub struct Settings {
     pub bottom_only: bool,
     /// Whether the preferences that chose an operator are backtraced.
     pub add_osk: Option<bool>,
+    /// Whether a chunk may rest on the absence of something in a substate.
+    pub allow_local_negations: bool,
+    /// The most chunks that a decision tries to learn; 50 by default.
+    pub max_chunks: u32,
+    /// The most duplicate chunks from one rule in a decision; 3 by default.
+    pub max_dupes: u32,
+    /// Whether an element is a singleton if no pattern names its attribute.
+    pub automatic_singletons: bool,
+    /// The patterns that `chunk singleton` gave, one for each attribute.
+    pub singletons: Vec<Singleton>,
     /// The seed for indifferent choices.
     pub seed: Option<u32>,
     /// How one of several indifferent operators is chosen.
@@ -43,6 +53,11 @@ impl Default for Settings {
             learning: None,
             bottom_only: false,
             add_osk: None,
+            allow_local_negations: true,
+            max_chunks: 50,
+            max_dupes: 3,
+            automatic_singletons: true,
+            singletons: Vec::new(),
             seed: None,
             selection: Selection::default(),
             epsilon: 0.1,
@@ -70,6 +85,32 @@ pub enum Learning {
     Only,
     /// In all but those given to `dont-learn`.
     Except,
+}
+
+/// Elements that chunking takes to be the only ones of their identifier and attribute.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Singleton {
+    /// What the identifier must be.
+    pub id: SymbolType,
+    /// The attribute.
+    pub attribute: String,
+    /// What the value must be.
+    pub value: SymbolType,
+}
+
+/// What a part of a [`Singleton`] must be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SymbolType {
+    /// Anything.
+    Any,
+    /// A state.
+    State,
+    /// A selected operator.
+    Operator,
+    /// Any other identifier.
+    Identifier,
+    /// A number or a symbolic constant.
+    Constant,
 }
 
 /// How one of several indifferent operators is chosen.

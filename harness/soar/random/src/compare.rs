@@ -95,7 +95,9 @@ impl Judge {
             ..case.clone()
         };
         let reply = self.ask(&case)?;
-        if let Reply::Trace(_, Some(oddity)) = reply {
+        if let Reply::Trace(_, Some(oddity)) = reply
+            && std::env::var("ODD").is_ok()
+        {
             return Ok(Verdict::After(oddity));
         }
         for seed in 1..=shuffles {

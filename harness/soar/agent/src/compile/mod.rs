@@ -98,6 +98,7 @@ impl<W: HostWord> Compiler<'_, W> {
         let letters = self.bind_new_identifiers(rule)?;
         let actions = self.actions(rule)?;
         let actions = self.store(actions);
+        self.kernel.adopt_calls(actions);
         let kind = match rule.support {
             None => ProductionKind::PLAIN,
             Some(Support::I) => ProductionKind::I_SUPPORTED,

@@ -45,6 +45,21 @@ pub(crate) fn function_of(kind: Kind) -> Function {
     *found.expect("the compiler made the call")
 }
 
+/// Whether a chunk that rests on a value of this call holds only for the same arguments. Soar says
+/// so of arithmetic, but not of most functions on text.
+pub(crate) fn pins_arguments(kind: Kind) -> bool {
+    use Function::{CapitalizeSymbol, DeepCopy, Ifeq, MakeConstantSymbol, Strlen, Trim};
+    let free = [
+        CapitalizeSymbol,
+        DeepCopy,
+        Ifeq,
+        MakeConstantSymbol,
+        Strlen,
+        Trim,
+    ];
+    !free.map(kind_of).contains(&kind)
+}
+
 /// A function that a program provides. It gets an identifier as a symbol that spells its name, and
 /// skips its action by returning nothing.
 pub(crate) type Provided = Box<dyn FnMut(&[Constant]) -> Option<Constant> + Send + Sync>;

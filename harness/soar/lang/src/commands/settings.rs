@@ -3,9 +3,7 @@
 use super::Outcome;
 use super::arguments::Arguments;
 use crate::diagnostic::Problem;
-use crate::{Learning, NumericMode, Policy, Selection, Settings};
-
-const LOCAL_NEGATIONS: &str = "a negated test of local memory never prevents a chunk";
+use crate::{Learning, NumericMode, Policy, Selection, Settings, Singleton, SymbolType};
 
 pub(super) fn chunk(settings: &mut Settings, mut arguments: Arguments<'_>) -> Outcome {
     const WORDS: &str = "always all enabled never none off disabled only on flagged except \
@@ -38,13 +36,59 @@ pub(super) fn chunk(settings: &mut Settings, mut arguments: Arguments<'_>) -> Ou
         }
         "add-osk" => settings.add_osk = arguments.optional(Arguments::switch)?.or(settings.add_osk),
         "allow-local-negations" => {
-            if arguments.optional(Arguments::switch)? == Some(false) {
-                return Err(arguments.ignored(LOCAL_NEGATIONS));
-            }
+            let on = arguments.optional(Arguments::switch)?;
+            settings.allow_local_negations = on.unwrap_or(settings.allow_local_negations);
         }
+        "automatically-create-singletons" => {
+            let on = arguments.optional(Arguments::switch)?;
+            settings.automatic_singletons = on.unwrap_or(settings.automatic_singletons);
+        }
+        "max-chunks" => {
+            let most = arguments.optional(Arguments::count)?;
+            settings.max_chunks = most.unwrap_or(settings.max_chunks);
+        }
+        "max-dupes" => {
+            let most = arguments.optional(Arguments::count)?;
+            settings.max_dupes = most.unwrap_or(settings.max_dupes);
+        }
+        "singleton" => singleton(&mut settings.singletons, &mut arguments)?,
         _ => return Ok(()),
     }
     arguments.end()
+}
+
+fn singleton(singletons: &mut Vec<Singleton>, arguments: &mut Arguments<'_>) -> Outcome {
+    let options = arguments.options("r:remove c:clear")?;
+    if options.contains(&"clear") {
+        singletons.clear();
+    }
+    if arguments.is_empty() {
+        return Ok(());
+    }
+    let id = symbol_type(arguments)?;
+    let attribute = arguments.word("an attribute")?.text.to_owned();
+    let value = symbol_type(arguments)?;
+    singletons.retain(|singleton| singleton.attribute != attribute);
+    if !options.contains(&"remove") {
+        singletons.push(Singleton {
+            id,
+            attribute,
+            value,
+        });
+    }
+    Ok(())
+}
+
+fn symbol_type(arguments: &mut Arguments<'_>) -> Outcome<SymbolType> {
+    Ok(
+        match arguments.keyword("any state operator identifier constant")? {
+            "state" => SymbolType::State,
+            "operator" => SymbolType::Operator,
+            "identifier" => SymbolType::Identifier,
+            "constant" => SymbolType::Constant,
+            _ => SymbolType::Any,
+        },
+    )
 }
 
 pub(super) fn learn(settings: &mut Settings, mut arguments: Arguments<'_>) -> Outcome {
@@ -53,7 +97,6 @@ pub(super) fn learn(settings: &mut Settings, mut arguments: Arguments<'_>) -> Ou
         :disable-through-local-negations p:desirability-prefs P:no-desirability-prefs";
     let options = arguments.options(OPTIONS)?;
     arguments.end()?;
-    let mut outcome = Ok(());
     for option in options {
         match option {
             "enable" | "on" => settings.learning = Some(Learning::Always),
@@ -65,12 +108,15 @@ pub(super) fn learn(settings: &mut Settings, mut arguments: Arguments<'_>) -> Ou
             "desirability-prefs" => settings.add_osk = Some(true),
             "no-desirability-prefs" => settings.add_osk = Some(false),
             "no-local-negations" | "disable-through-local-negations" => {
-                outcome = Err(arguments.ignored(LOCAL_NEGATIONS));
+                settings.allow_local_negations = false;
+            }
+            "local-negations" | "enable-through-local-negations" => {
+                settings.allow_local_negations = true;
             }
             _ => {}
         }
     }
-    outcome
+    Ok(())
 }
 
 pub(super) fn decide(settings: &mut Settings, mut arguments: Arguments<'_>) -> Outcome {

@@ -39,7 +39,7 @@ fn settings_are_set(#[case] spellings: &[&str], #[case] change: fn(&mut Settings
     "watch 0; w --wmes; trace --learning 2; cs; pc; st; warnings -d; timers --off; echo {a b} \"c\""
 )]
 #[case("output enabled off; soar timers off; soar stop-phase input; init-soar; stats")]
-#[case("chunk; chunk max-chunks 900; chunk naming-style numbered; learn; soar max-goal-depth")]
+#[case("chunk; chunk max-chunks; chunk naming-style numbered; learn; soar max-goal-depth")]
 #[case("package require TinySoar;\nset link [expr {1 + 2}]")]
 #[case("smem --set learning off; epmem --set trigger dc; rl -s learning off; svs --disable")]
 #[case("wma --set activation on; wma --set forgetting off; inds -p epsilon linear")]

@@ -31,9 +31,7 @@ impl Builder<'_> {
             _ => (self.term(value), Some(self.constant(value))),
         };
         let new = match value {
-            Type::Number if !self.constants_only && self.dice.percent(50) => {
-                Some(format!("(mod (+ {old} 1) {NUMBERS})"))
-            }
+            Type::Number if self.dice.percent(50) => Some(format!("(mod (+ {old} 1) {NUMBERS})")),
             _ => new.filter(|new| *new != old && !old.starts_with('<')),
         };
         self.test(format!("({id} ^{name} {old})"));
@@ -111,7 +109,6 @@ impl Builder<'_> {
     pub fn number(&mut self) -> String {
         let (left, right) = (self.term(Type::Number), self.term(Type::Number));
         match self.dice.between(0, 11) {
-            _ if self.constants_only => left,
             0 => format!("(mod (+ {left} {right}) {NUMBERS})"),
             1 => format!("(mod (* {left} {right}) {NUMBERS})"),
             2 => format!("(mod (- {left} {right}) {NUMBERS})"),

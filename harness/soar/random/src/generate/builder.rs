@@ -14,8 +14,6 @@ pub(super) struct Builder<'a> {
     pub bound: Vec<(String, Type)>,
     /// The highest that the rule tests.
     pub stratum: u32,
-    /// Whether positive conditions and actions must name their constants.
-    pub constants_only: bool,
     /// Whether actions may make identifiers.
     pub may_create: bool,
     /// Whether conditions may test proposals, on which a proposal would feed.
@@ -41,7 +39,6 @@ impl<'a> Builder<'a> {
             depth,
             bound: Vec::new(),
             stratum: 0,
-            constants_only: false,
             may_create: true,
             sees_proposals: true,
             variables: 0,

@@ -17,14 +17,14 @@ impl Builder<'_> {
         if nesting < 3 && self.dice.percent(22) {
             self.negation(nesting + 1).into_iter().collect()
         } else {
-            self.chain(nesting > 0)
+            self.chain()
         }
     }
 
     fn negation(&mut self, nesting: u32) -> Option<Condition> {
         let outer = self.bound.len();
         // Starting with a positive clause keeps a double negation from cancelling.
-        let mut inner = self.chain(true);
+        let mut inner = self.chain();
         while !inner.is_empty() && self.dice.percent(30) {
             inner.extend(self.condition(nesting));
         }
@@ -33,12 +33,12 @@ impl Builder<'_> {
     }
 
     /// A clause on some bound identifier, and often more on the identifier that it leads to.
-    fn chain(&mut self, negated: bool) -> Vec<Condition> {
+    fn chain(&mut self) -> Vec<Condition> {
         let mut clauses = Vec::new();
         let mut from = 0;
         while let Some((id, attribute)) = self.slot(from) {
             from = self.bound.len();
-            clauses.push(Condition::Clause(self.clause(&id, attribute, negated)));
+            clauses.push(Condition::Clause(self.clause(&id, attribute)));
             if !self.dice.percent(80) {
                 break;
             }
@@ -60,11 +60,10 @@ impl Builder<'_> {
         self.dice.weighted(slots)
     }
 
-    fn clause(&mut self, id: &str, mut attribute: Attribute, negated: bool) -> String {
-        let may_generalize = negated || !self.constants_only;
+    fn clause(&mut self, id: &str, mut attribute: Attribute) -> String {
         let mut path = attribute.name.clone();
         self.stratum = self.stratum.max(attribute.stratum);
-        if attribute.owner == Kind::Thing && may_generalize && self.dice.percent(12) {
+        if attribute.owner == Kind::Thing && self.dice.percent(12) {
             return self.any_attribute(id);
         }
         if let Type::Link(kind) = attribute.value
@@ -80,7 +79,7 @@ impl Builder<'_> {
         }
         let test = match attribute.value {
             Type::Link(_) => self.identifier_test(attribute.value),
-            _ if may_generalize && self.dice.percent(70) => self.general_test(attribute.value),
+            _ if self.dice.percent(70) => self.general_test(attribute.value),
             _ => self.constant(attribute.value),
         };
         let plus = if attribute.acceptable { " +" } else { "" };

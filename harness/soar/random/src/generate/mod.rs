@@ -122,8 +122,6 @@ impl Generator {
     fn rule(&mut self, stem: &str, depth: usize, build: impl FnOnce(&mut Builder<'_>)) {
         let name = format!("{stem}*{}", self.case.rules.len() + 1);
         let mut builder = Builder::new(&mut self.dice, &mut self.schema, name, depth);
-        // Soar 9.6.5 generalizes a constant that a variable matched; classic chunking does not.
-        builder.constants_only = self.case.learn && depth > 1;
         build(&mut builder);
         if builder.dice.percent(40) || stem == "return" {
             builder.announce();

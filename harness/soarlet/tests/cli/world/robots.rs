@@ -33,17 +33,26 @@ fn the_host_loses_the_line_too_when_it_is_given_a_slow_pace() {
 }
 
 #[rstest]
-fn chunking_makes_the_learner_faster(#[values("native", "rcx")] target: &str) {
+fn the_learner_thinks_once_for_each_move_whatever_the_noise(
+    #[values("native", "rcx")] target: &str,
+    #[values(3, 25)] noise: u32,
+) {
     let project = Project::robots("learner", "");
-    let [on, off] = ["learner", "learner-off"].map(|name| {
-        let command = format!("run {name}.toml --target {target} --chunks {name}.chunks");
-        project.soarlet(&command).exits(0)
-    });
-    assert!(on.figure("last_lap") < on.figure("first_lap") - 0.2);
-    assert!(on.figure("distance") > 1.2 * off.figure("distance"));
-    let chunks = project.read("learner.chunks").matches("sp {").count();
-    assert_eq!(chunks, on.stdout.matches(",learn,").count());
-    assert_eq!(project.read("learner-off.chunks"), "");
+    project.replace("learner.toml", "noise = 3", &format!("noise = {noise}"));
+    let command = format!("run learner.toml --target {target} --chunks chunks.soar");
+    let ran = project.soarlet(&command).exits(0);
+    assert_eq!(ran.stdout.matches(",impasse,").count(), 3);
+    assert_eq!(ran.stdout.matches(",learn,").count(), 3);
+    assert_eq!(project.read("chunks.soar").matches("sp {").count(), 3);
+}
+
+#[test]
+fn without_chunks_the_learner_crawls() {
+    let project = Project::robots("learner", "");
+    let [on, off] = ["learner", "learner-off"]
+        .map(|name| project.soarlet(&format!("run {name}.toml")).exits(0));
+    assert!(on.figure("distance") > 4.0 * off.figure("distance"));
+    assert!(!off.stdout.contains(",learn,"));
 }
 
 #[test]

@@ -1,0 +1,245 @@
+//! Noting what the firing in hand has tested and made, in its derivation.
+
+use super::Derivation;
+use super::derivation::{MAX_GENERATION, flag};
+use super::rewrite::Rewrite;
+use crate::clause::Operands;
+use crate::fire::Instantiation;
+use crate::heap::Globals;
+use crate::settings::option;
+use crate::symbol::DEPTH_STEP;
+use crate::{Agent, Clause, Element, Field, Identifier, Kind, Level, Machine, Node, NodeKind};
+use crate::{Preference, PreferenceKind, Symbol, Token, Word};
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// The derivation of an instantiation that is about to fire at `level`.
+    #[inline(never)]
+    pub(crate) fn derive(
+        &mut self,
+        instantiation: Instantiation<W>,
+        level: Level,
+    ) -> Derivation<W> {
+        let derivation = self.new_derivation(instantiation, level);
+        if W::INDEXED {
+            self.set(
+                derivation.production(),
+                self.get(instantiation.production()),
+            );
+        }
+        let mut token = instantiation.token();
+        while !self.get(token.parent()).is_null() {
+            let element = self.get(token.element());
+            if element.is_null() {
+                self.note_negation(token);
+            } else if self.learns() {
+                self.note_condition(token);
+            } else {
+                self.note_element(element, self.triple(element));
+            }
+            token = self.get(token.parent());
+        }
+        self.set(Globals::token(), instantiation.token());
+        derivation
+    }
+
+    /// The node of the last condition that `token` has matched.
+    #[inline(always)]
+    pub(super) fn join_of(&self, token: Token<W>) -> Node<W> {
+        self.get(self.get(token.node()).parent())
+    }
+
+    #[inline(never)]
+    pub(super) fn note(&mut self, condition: Clause<W>) {
+        self.push(self.get(Globals::derivation()).conditions(), condition);
+    }
+
+    /// Notes the positive condition that `token` ends in, with its identities and its tests.
+    #[inline(never)]
+    fn note_condition(&mut self, token: Token<W>) {
+        let condition = self.condition_of(self.join_of(token));
+        if self.get(condition.attribute()).is_null() {
+            self.set(
+                condition.attribute(),
+                Symbol::binding(W::ZERO, Field::Attribute),
+            );
+        }
+        if self.get(condition.value()).is_null() {
+            self.set(condition.value(), Symbol::binding(W::ZERO, Field::Value));
+        }
+        // Its own element is the last of the token, so it lies one step before the token's end.
+        self.set(Globals::token(), token);
+        self.rewrite(condition, (-DEPTH_STEP).into(), Rewrite::Identify);
+        while let Some(test) = self.pop(condition.inner()) {
+            self.note(test);
+        }
+        self.note_ground(self.get(token.element()), condition);
+    }
+
+    /// Notes that `condition` matched `element`, and frees it.
+    pub(super) fn note_ground(&mut self, element: Element<W>, condition: Clause<W>) {
+        self.note_element(element, self.operands(condition));
+        self.free_clause(condition);
+    }
+
+    /// Notes a higher element itself, and of a local one where it came from.
+    fn note_element(&mut self, element: Element<W>, operands: [Symbol<W>; 3]) {
+        let [mut id, mut attribute, mut value] = operands;
+        let owner = self.get(element.id());
+        if self.is_local(owner) {
+            self.note_local(element, attribute, value);
+            let found = self.get(element.attribute());
+            if !self.is_given(element) || found != Symbol::item() && found != Symbol::non_numeric()
+            {
+                // If the object is returned before the backtrace, this becomes a ground after all.
+                if !self.learns() || self.is_state(owner) {
+                    [id, attribute, value] = [Symbol::NULL; 3];
+                }
+                return self.note_source(self.support_of(element), [id, attribute, value]);
+            }
+            id = self
+                .get(self.state_at(self.firing_level().above()).id())
+                .symbol();
+            attribute = Symbol::proposal();
+        } else if owner == self.get(Globals::root()) {
+            return;
+        }
+        let ground = self.new_clause(Kind::POSITIVE, id, attribute, value);
+        self.note(ground);
+    }
+
+    /// Notes what follows from a test of a local element, apart from its source.
+    #[inline(always)]
+    fn note_local(&mut self, element: Element<W>, attribute: Symbol<W>, value: Symbol<W>) {
+        if self.learns() {
+            self.note_origin(element, Field::Attribute, attribute);
+            self.note_origin(element, Field::Value, value);
+        }
+        let derivation = self.get(Globals::derivation());
+        let attribute = self.get(element.attribute());
+        let reasons = if attribute == Symbol::proposal() {
+            option::PROHIBITS
+        } else if !self.is_given(element) {
+            return;
+        } else if attribute == Symbol::operator() {
+            option::PROHIBITS | option::ADD_OSK
+        } else {
+            if attribute == Symbol::quiescence() {
+                self.raise(derivation.flags(), flag::QUIESCENT);
+            }
+            return;
+        };
+        if self.has(Globals::options(), reasons) {
+            self.run_filters(self.state_at(self.get(derivation.level())), derivation);
+            self.drop_candidates();
+        }
+    }
+
+    /// Notes that `operand` is what an earlier firing put in `field` of a local element. If that
+    /// was computed, the chunk holds only for the same arguments.
+    fn note_origin(&mut self, element: Element<W>, field: Field, operand: Symbol<W>) {
+        let mut origin = self.handed_down(element, field);
+        if let Some(call) = Clause::from_operand(origin) {
+            if self.machine.pins_arguments(self.get(call.kind())) {
+                self.rewrite(call, W::ZERO, Rewrite::Pin);
+                self.rewrite_all(call.rest(), W::ZERO, Rewrite::Pin);
+            }
+            origin = self.get(element.field(field));
+        }
+        if !origin.is_null() {
+            self.equate(operand, origin);
+        }
+    }
+
+    /// Notes that two operands are equal, unless that says nothing.
+    pub(super) fn equate(&mut self, a: Symbol<W>, b: Symbol<W>) {
+        if a != b && (self.is_identity(a) || self.is_identity(b)) {
+            let test = self.new_clause(Kind::EQUAL, a, Symbol::NULL, b);
+            self.note(test);
+        }
+    }
+
+    fn note_source(&mut self, support: Preference<W>, [id, attribute, value]: [Symbol<W>; 3]) {
+        if support.is_null() {
+            return;
+        }
+        let condition = self.new_clause(Kind::LOCAL, id, attribute, value);
+        let (derivation, source) = (
+            self.get(Globals::derivation()),
+            self.get(support.derivation()),
+        );
+        self.set_source(condition, source);
+        let generation = self.get(source.generation());
+        if generation >= self.get(derivation.generation()) {
+            self.set(derivation.generation(), MAX_GENERATION.min(generation + 1));
+        }
+        self.add_unique(derivation.conditions().head(), condition);
+    }
+
+    /// Notes the candidates' preferences of these kinds as reasons for the choice of operator, if
+    /// there is a derivation to note them in.
+    pub(crate) fn note_choices(&mut self, derivation: Derivation<W>, kinds: PreferenceKind) {
+        if derivation.is_null() {
+            return;
+        }
+        let mut candidates = self.walk(Globals::<W>::candidates());
+        while let Some(candidate) = candidates.next(self) {
+            let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
+            while let Some(preference) = preferences.next(self) {
+                let kind = self.get(preference.kind());
+                if kind.meets(kinds)
+                    && (kind == PreferenceKind::PROHIBIT
+                        || self.has(Globals::options(), option::ADD_OSK))
+                    && self.is_earlier_local(preference)
+                {
+                    self.note_source(preference, [Symbol::NULL; 3]);
+                }
+            }
+        }
+    }
+
+    /// Notes the negation that `token` ends in, unless it is plainly about local memory.
+    fn note_negation(&mut self, token: Token<W>) {
+        let (node, token) = (self.join_of(token), self.get(token.parent()));
+        if self.node_kind(node) == NodeKind::NEGATIVE {
+            let id = self.bound(self.awaited(node), token).as_identifier();
+            if id.is_none_or(|id| self.is_local(id)) {
+                return self.raise(
+                    self.get(Globals::derivation()).flags(),
+                    flag::LOCAL_NEGATION,
+                );
+            }
+        }
+        let negation = self.condition_of(node);
+        self.set(Globals::token(), token);
+        self.rewrite(negation, W::ZERO, Rewrite::Identify);
+        self.note(negation);
+    }
+
+    /// Hears that `action` has made `preference`. The firing's new identifiers start at `newest`.
+    #[inline(never)]
+    pub(crate) fn note_action(
+        &mut self,
+        action: Clause<W>,
+        preference: Preference<W>,
+        newest: Identifier<W>,
+    ) {
+        self.set(Globals::newest(), newest);
+        let action = self.copy_clause(action);
+        self.rewrite(action, W::ZERO, Rewrite::Identify);
+        self.keep_action(action, preference);
+    }
+
+    /// Gives `action` to the derivation, or frees it if a chunk would get nothing from it that
+    /// `preference` does not say.
+    pub(super) fn keep_action(&mut self, action: Clause<W>, preference: Preference<W>) {
+        let is_general = Operands::ALL.into_iter().any(|at| {
+            let operand = self.get(action.operand(at));
+            operand.is_variable() || self.is_identity(operand)
+        });
+        if !is_general {
+            return self.free_clause(action);
+        }
+        self.set(action.made(), preference);
+        self.push(self.get(Globals::derivation()).actions(), action);
+    }
+}
