@@ -5,7 +5,7 @@
 
 use crate::link::link;
 use crate::protocol::{Sink, Status, Summary};
-use crate::{Board, devices, globals};
+use crate::{Board, devices, globals, logbook};
 use core::cell::Cell;
 use core::marker::PhantomData;
 use soarlet_kernel::{Agent, Event, Fault, Machine};
@@ -134,6 +134,7 @@ pub fn forget_events() {
 /// Prepares for a new image.
 pub fn replace() {
     STATUS.set(Status::READY);
+    logbook::clear();
     forget_report();
 }
 
@@ -221,6 +222,9 @@ pub fn pass_on_events<B: Board>() {
     for index in 0..NOTED.replace(0) {
         let (event, word) = &EVENTS[index % MOST_NOTED];
         LATEST.set(event.get());
+        if event.get() == Event::Learn {
+            logbook::count_chunk();
+        }
         if REPORTING.get() {
             link::<B>().put(event.get() as u8);
             link::<B>().put_word(word.get() as u16);

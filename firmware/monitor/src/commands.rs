@@ -5,7 +5,7 @@ use crate::devices::{ports, wiring};
 use crate::frame::BUSY;
 use crate::link::{self, link};
 use crate::protocol::{Group, Identity, Sink, Source, opcode};
-use crate::{Board, robot, safety};
+use crate::{Board, logbook, robot, safety};
 use core::convert::Infallible;
 
 #[allow(unsafe_code)]
@@ -19,14 +19,18 @@ unsafe extern "C" {
 /// to sleep.
 #[inline(never)]
 pub fn run<B: Board>() -> ! {
-    robot::stop::<B>();
     if safety::must_sleep() {
+        robot::stop::<B>();
         agent::forget_report();
         link::close();
         safety::sleep::<B>();
+    }
+    // A host that only asks who is there leaves an untethered agent running.
+    let was_reset = link::was_reset();
+    if !(was_reset && safety::is_untethered()) {
         robot::stop::<B>();
     }
-    if link::was_reset() {
+    if was_reset {
         identify::<B>();
     } else {
         agent::conclude::<B>();
@@ -50,9 +54,11 @@ fn identify<B: Board>() {
         cycles_per_tick: B::CYCLES_PER_TICK,
         battery: B::atomically(B::battery),
         deployed: wiring::is_deployed(),
+        running: safety::is_untethered(),
         status: agent::status(),
     };
     identity.emit(&mut link::<B>());
+    logbook::emit(&mut link::<B>());
 }
 
 fn execute<B: Board>() -> Result<(), Infallible> {
@@ -100,6 +106,7 @@ fn execute<B: Board>() -> Result<(), Infallible> {
             wiring::take(link)?;
             robot::connect::<B>();
         }
+        opcode::SIGN => logbook::sign(link)?,
         opcode::NAME => wiring::take_name(link)?,
         opcode::SAMPLE => {
             agent::set_reporting(true);

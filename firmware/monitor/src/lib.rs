@@ -7,6 +7,7 @@
 //! - `devices` counts time and rotation and pulses the motors, from the board's [`beat`].
 //! - `safety` watches the keys, the battery and the host, and can cut the motors at any moment.
 //! - `link` answers each request frame once, and presents the frames as two byte streams.
+//! - `logbook` counts decisions and chunks, and keeps what a host has noted of the agent.
 //! - `agent` calls the kernel, times it, and reports to a host that asks.
 //! - `robot` joins the agent's links to the devices, and runs a deployed agent.
 //! - `commands` is the main loop: a host's command if there is one, or else the robot's turn.
@@ -22,6 +23,7 @@ mod devices;
 pub mod frame;
 mod global;
 mod link;
+mod logbook;
 pub mod names;
 pub mod protocol;
 mod robot;

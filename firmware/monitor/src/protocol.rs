@@ -9,8 +9,8 @@ pub const VERSION: u8 = 2;
 /// would mean no firmware, and LEGO's own are 3.x.
 pub const FIRMWARE_VERSION: (u16, u16) = (0, 1);
 
-/// The header of the request that abandons all work and asks for an [`Identity`]. The sequence
-/// number of the next request is 1.
+/// The header of the request that abandons a host's work and asks for an [`Identity`] and a
+/// [`Logbook`]. An untethered agent runs on until a command comes. The next request's number is 1.
 pub const RESET: u8 = 0x40;
 /// Any other request's header is its sequence number, which wraps within these bits.
 pub const SEQUENCE: u8 = 0x3f;
@@ -45,6 +45,8 @@ pub mod opcode {
     /// Answered with identifier, attribute and new value for each change that the devices have for
     /// the agent, and then with a zero word. A new value of zero is none. The host makes the changes.
     pub const SAMPLE: u8 = 10;
+    /// A [`Signature`](super::Signature), for the logbook.
+    pub const SIGN: u8 = 11;
 }
 
 /// Where bytes go.
@@ -123,6 +125,8 @@ pub struct Identity {
     pub battery: u16,
     /// Whether the Run key will start an agent.
     pub deployed: bool,
+    /// Whether that agent is running.
+    pub running: bool,
     /// The state of the loaded agent.
     pub status: Status,
 }
@@ -136,6 +140,7 @@ impl Identity {
         sink.put(self.cycles_per_tick);
         sink.put_word(self.battery);
         sink.put(self.deployed.into());
+        sink.put(self.running.into());
         sink.put(self.status.0);
     }
 
@@ -150,8 +155,60 @@ impl Identity {
             cycles_per_tick: source.take()?,
             battery: source.take_word()?,
             deployed: source.take()? != 0,
+            running: source.take()? != 0,
             status: Status(source.take()?),
         }))
+    }
+}
+
+/// What a host has noted of the loaded agent. Firmware only keeps it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Signature {
+    /// A hash of the agent's names, without which its memory cannot be read.
+    pub names: u32,
+    /// A hash of its rules.
+    pub rules: u16,
+    /// How many of its chunks have been saved.
+    pub pulled: u16,
+}
+
+impl Signature {
+    /// Writes the record.
+    pub fn emit(&self, sink: &mut impl Sink) {
+        sink.put_long(self.names);
+        sink.put_word(self.rules);
+        sink.put_word(self.pulled);
+    }
+}
+
+/// What has happened since the agent was loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Logbook {
+    /// The latest, or zeros.
+    pub signature: Signature,
+    /// The chunks that it has learned.
+    pub chunks: u16,
+    /// The decisions that it has begun.
+    pub decisions: u32,
+}
+
+impl Logbook {
+    /// The number of words, and where each count starts among them.
+    pub(crate) const WORDS: usize = 7;
+    pub(crate) const CHUNKS: usize = 4;
+    pub(crate) const DECISIONS: usize = 5;
+
+    /// Reads the record.
+    pub fn parse<S: Source>(source: &mut S) -> Result<Self, S::Error> {
+        Ok(Self {
+            signature: Signature {
+                names: source.take_long()?,
+                rules: source.take_word()?,
+                pulled: source.take_word()?,
+            },
+            chunks: source.take_word()?,
+            decisions: source.take_long()?,
+        })
     }
 }
 

@@ -13,6 +13,7 @@ mod error;
 pub mod files;
 pub mod measure;
 pub mod output;
+mod provenance;
 pub mod scenario;
 pub mod sheet;
 mod step;
@@ -21,5 +22,6 @@ pub mod trace;
 
 pub use board::{Board, TargetName};
 pub use error::{Error, Status};
+pub use provenance::Provenance;
 pub use scenario::Scenario;
 pub use step::Step;

@@ -1,29 +1,22 @@
-//! The H8/300 firmware on a real brick.
+//! The H8/300 firmware on real bricks.
 
-use std::cell::LazyCell;
 use std::path::PathBuf;
-use std::sync::{Mutex, mpsc};
+use std::sync::mpsc;
 use std::{panic, thread};
 
-use soarlet_link::{LOOKAHEAD, Link, Port, Wiring};
+use soarlet_link::{LOOKAHEAD, Port, Wiring};
 use soarlet_model::measure::Metrics;
 use soarlet_model::output::{Outputs, kind};
 use soarlet_model::scenario::Recording;
-use soarlet_model::{Error, Scenario, Status, Step, TargetName};
+use soarlet_model::{Error, Scenario, Step, TargetName};
 
-use crate::bench::{Download, power_flags};
+use crate::bench::{Bricks, Download, Station, Tower, power_flags};
 use crate::culprit::Emulated;
 use crate::drive::replay;
 use crate::firmware::Firmware;
 use crate::rcx::Rcx;
 use crate::run::{OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};
-
-type Tower = Box<dyn Port + Send>;
-
-/// A failure stays, so that a suite does not wait for a dead link again in each scenario.
-type Connection = Result<Link<Tower>, Error>;
-type Connect = Box<dyn FnOnce() -> Connection + Send>;
 
 impl Watched for Tower {}
 
@@ -45,29 +38,41 @@ pub struct Live {
     pub recording: PathBuf,
 }
 
-/// A brick behind a tower. It runs one scenario at a time, and gets its firmware before the first.
+/// Bricks behind towers. Each runs one scenario at a time, and gets its firmware before the first.
 pub struct Serial {
     firmware: Firmware,
     emulator: Rcx,
     rig: Rig,
-    connection: Mutex<LazyCell<Connection, Connect>>,
+    bricks: Bricks,
 }
 
 impl Serial {
-    /// Nothing is sent before the first run.
+    /// One brick. Nothing is sent before the first run.
     pub fn new(
         port: impl Port + Send + 'static,
         firmware: Firmware,
         download: Download,
         rig: Rig,
     ) -> Result<Self, Error> {
-        let image = soarlet_link::Firmware::parse(firmware.file())?;
-        let connect: Connect = Box::new(move || download.connect(Box::new(port) as Tower, &image));
+        let station = Station {
+            name: TargetName::Serial.to_string(),
+            tower: Ok(Box::new(port)),
+            download,
+        };
+        Self::of_stations(vec![station], firmware, rig)
+    }
+
+    /// Bricks that take runs as they come free, and take over those of a brick that fails.
+    pub fn of_stations(
+        stations: Vec<Station>,
+        firmware: Firmware,
+        rig: Rig,
+    ) -> Result<Self, Error> {
         Ok(Self {
+            bricks: Bricks::new(stations, soarlet_link::Firmware::parse(firmware.file())?),
             emulator: Rcx::new(firmware.clone())?,
             firmware,
             rig,
-            connection: Mutex::new(LazyCell::new(connect)),
         })
     }
 
@@ -77,21 +82,27 @@ impl Serial {
         options: &RunOptions,
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
-        let mut twin = Twin::new(&self.firmware, scenario, options)?;
-        self.rig.fit(&mut twin, scenario)?;
-
-        let mut lock = self.connection.lock().expect("no run has panicked");
-        let connection = LazyCell::force_mut(&mut lock);
-        let link = connection.as_mut().map_err(|error| error.clone())?;
-        let mut outcome = twin.run(link, on_step);
-        let is_broken = |error: &Error| error.status() == Status::TargetFailed;
-        if !outcome.as_ref().is_err_and(is_broken) && (self.rig.motors || self.rig.live.is_some()) {
-            outcome = link.reset().map_err(Error::from).and(outcome);
-        }
-        outcome.inspect_err(|error| {
-            if is_broken(error) {
-                *connection = Err(error.clone());
+        let twin = || {
+            let mut twin = Twin::new(&self.firmware, scenario, options)?;
+            self.rig.fit(&mut twin, scenario).map(|()| twin)
+        };
+        // An agent that does not fit is refused before any brick is touched.
+        let (mut first, mut given) = (Some(twin()?), 0);
+        let (outcome, provenance) = self.bricks.lend(|link| {
+            // A brick that takes over makes the same decisions, and only its new ones are passed on.
+            let mut if_new = |step: &Step| match step.decision > given {
+                true => on_step(step).map(|()| given = step.decision),
+                false => Ok(()),
+            };
+            let outcome = first.take().map_or_else(twin, Ok)?.run(link, &mut if_new);
+            match !link.is_broken() && (self.rig.motors || self.rig.live.is_some()) {
+                true => link.reset().map_err(Error::from).and(outcome),
+                false => outcome,
             }
+        })?;
+        Ok(Outcome {
+            provenance: Some(provenance),
+            ..outcome
         })
     }
 

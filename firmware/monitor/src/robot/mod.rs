@@ -8,7 +8,7 @@ use crate::agent::{self, Call};
 use crate::devices::{self, clock, motors, wiring};
 use crate::names::QUIET_MS;
 use crate::protocol::Status;
-use crate::{Board, Show, safety};
+use crate::{Board, Show, logbook, safety};
 
 /// Puts a new wiring to work. That of a deployed agent waits for the Run key.
 pub fn connect<B: Board>() {
@@ -102,6 +102,7 @@ pub fn sense<B: Board>() {
 /// decision by this name.
 #[inline(never)]
 pub fn decide<B: Board>() {
+    logbook::count_decision();
     agent::call::<B>(Call::Decide);
     agent::pass_on_events::<B>();
     if agent::status() != Status::READY {

@@ -31,6 +31,8 @@ const GROWTH: usize = 6;
 
 pub struct Channel<P> {
     pub line: Line<P>,
+    /// The last request did not get across.
+    pub is_broken: bool,
     patience: Patience,
     unsent: VecDeque<u8>,
     unread: VecDeque<u8>,
@@ -52,6 +54,7 @@ impl<P: Port> Channel<P> {
         };
         Self {
             line: Line::new(port),
+            is_broken: false,
             patience: Patience { silence, limit },
             unsent: VecDeque::new(),
             unread: VecDeque::new(),
@@ -83,9 +86,10 @@ impl<P: Port> Channel<P> {
         let (used, received) = self.request(self.sequence, sent, DEAD)?;
         let lost = used + received == 0;
         self.lost_requests = if lost { self.lost_requests + 1 } else { 0 };
+        self.is_broken = self.lost_requests > MOST_FAILURES;
         self.window = match () {
             () if lost && sent == 0 => return Err(Error::Protocol("it has no answer to give")),
-            () if self.lost_requests > MOST_FAILURES => return Err(self.line.too_poor().into()),
+            () if self.is_broken => return Err(self.line.too_poor().into()),
             () if lost => sent * 3 / 4 + GROWTH,
             () if used < sent => used + GROWTH,
             () => self.window + GROWTH,
@@ -103,6 +107,7 @@ impl<P: Port> Channel<P> {
         dead: Duration,
     ) -> Result<(usize, usize), Error> {
         let started = self.line.port().now();
+        self.is_broken = true;
         let (mut listener, mut payload) = (Listener::new(header, length), length);
         let (mut patience, mut retries, mut bytes) = (self.patience, 0, 0);
         let reply = loop {
@@ -125,6 +130,7 @@ impl<P: Port> Channel<P> {
             }
         };
         self.line.note_reply(retries);
+        self.is_broken = false;
         let used = usize::from(reply.get(1));
         if used > length {
             return Err(Error::Protocol("it used more of a request than was sent"));

@@ -16,7 +16,7 @@ pub enum Error {
     #[error("the firmware broke the protocol: {0}")]
     Protocol(&'static str),
     /// The firmware is of another release.
-    #[error("the firmware speaks another version of the protocol. Build or flash it again")]
+    #[error("the firmware is of another release, with another protocol. Build or flash it again")]
     Version,
     /// The board runs something else.
     #[error("the board does not run soarlet's firmware, so it has no agent")]

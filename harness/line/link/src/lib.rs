@@ -16,5 +16,5 @@ mod rom;
 pub use error::Error;
 pub use link::{Decision, End, Identity, Input, LOOKAHEAD, Link};
 pub use rom::{Contact, Firmware, Resident};
-pub use soarlet_monitor::protocol::Wiring;
+pub use soarlet_monitor::protocol::{Logbook, Signature, Wiring};
 pub use soarlet_tower::{Device, Found, Kind, Outcome, Port, Progress, Quality, Speed};

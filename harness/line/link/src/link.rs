@@ -1,15 +1,17 @@
 //! The monitor's commands.
 
 use crate::channel::{Channel, DEAD};
-use crate::{Error, Port, Wiring};
+use crate::{Error, Logbook, Port, Signature, Wiring};
 use soarlet_kernel::{Event, Fault, brick};
 use soarlet_monitor::protocol::{self, Group, SUMMARY, Sink, Source, Status, Summary, opcode};
+use std::collections::HashMap;
 use std::time::Duration;
 
 /// With this many decisions queued, every frame is full.
 pub const LOOKAHEAD: usize = 32;
 /// Far more than a heap of 16-bit addresses can give in one decision.
 const MOST_EVENTS: usize = 1 << 20;
+const GROUP_BYTES: u16 = 2 * Group::WORDS as u16;
 
 /// What firmware says of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +24,23 @@ pub struct Identity {
     pub millivolts: u16,
     /// Whether the Run key will start an agent.
     pub deployed: bool,
+    /// Whether that agent is running.
+    pub running: bool,
+    /// What the agent has done since it was loaded.
+    pub logbook: Logbook,
     /// The number of the fault that stopped the agent, as the display shows it.
     pub fault: Option<u8>,
     cycles_per_tick: u8,
+}
+
+impl Identity {
+    /// How many chunks only this board has. Those of a scripted run can be learned again.
+    pub fn unpulled_chunks(&self) -> u16 {
+        let Logbook {
+            chunks, signature, ..
+        } = self.logbook;
+        chunks.saturating_sub(signature.pulled) * u16::from(self.deployed)
+    }
 }
 
 /// A call of the kernel in a decision's input phase.
@@ -67,6 +83,8 @@ pub struct Link<P> {
     channel: Channel<P>,
     identity: Identity,
     queued: usize,
+    /// The groups of words that the heap is known to hold, by address.
+    held: HashMap<u16, [u16; Group::WORDS]>,
 }
 
 /// Resets the firmware's end of a channel, and reads who it is.
@@ -78,9 +96,18 @@ pub(crate) fn greet(channel: &mut Channel<impl Port>, dead: Duration) -> Result<
         floor: identity.floor,
         millivolts: (u32::from(identity.battery) * 43988 / 1560) as u16,
         deployed: identity.deployed,
+        running: identity.running,
+        logbook: Logbook::parse(channel)?,
         fault: identity.status.fault(),
         cycles_per_tick: identity.cycles_per_tick,
     })
+}
+
+/// An image's groups, each with its address.
+fn groups_of(start: u16, words: &[u16]) -> impl Iterator<Item = (u16, [u16; Group::WORDS])> {
+    let filled = |group: &[u16]| std::array::from_fn(|at| group.get(at).copied().unwrap_or(0));
+    let addresses = (start..=u16::MAX).step_by(GROUP_BYTES.into());
+    addresses.zip(words.chunks(Group::WORDS).map(filled))
 }
 
 impl<P: Port> Link<P> {
@@ -96,6 +123,7 @@ impl<P: Port> Link<P> {
             channel,
             identity,
             queued: 0,
+            held: HashMap::new(),
         }
     }
 
@@ -119,7 +147,8 @@ impl<P: Port> Link<P> {
         self.channel.line.into_port()
     }
 
-    /// Greets the firmware again. That drops the queue, and stops the agent and the motors.
+    /// Greets the firmware again. That drops the queue and stops the motors, unless they are an
+    /// untethered agent's. Any command stops that.
     pub fn reset(&mut self) -> Result<(), Error> {
         self.queued = 0;
         self.identity = greet(&mut self.channel, DEAD)?;
@@ -130,18 +159,40 @@ impl<P: Port> Link<P> {
     /// so until [`Link::wire`].
     pub fn load(&mut self, start: u16, words: &[u16]) -> Result<(), Error> {
         let floor = self.identity.floor;
-        let groups = words.chunks(Group::WORDS);
-        let end = usize::from(start) + groups.len() * Group::WORDS * 2;
+        let end = usize::from(start) + 2 * words.len().next_multiple_of(Group::WORDS);
         if start < floor || end > brick::TOP.into() {
             return Err(Error::OutsideHeap { start, floor });
         }
+        let held = std::mem::take(&mut self.held);
         self.reset()?;
-        self.command(opcode::LOAD, &[start, groups.len() as u16]);
-        for group in groups {
-            let word = |index| group.get(index).copied().unwrap_or(0);
-            Group::emit(&std::array::from_fn(word), &mut self.channel);
+        let mut groups = Vec::from_iter(groups_of(start, words));
+        groups.retain(|(address, group)| held.get(address) != Some(group));
+        // Even a load of nothing ends the last agent's wiring and fault.
+        let runs = groups.chunk_by(|(low, _), (high, _)| high - low == GROUP_BYTES);
+        for run in runs.chain(groups.is_empty().then_some(&[][..])) {
+            let address = run.first().map_or(start, |&(address, _)| address);
+            self.command(opcode::LOAD, &[address, run.len() as u16]);
+            (run.iter()).for_each(|(_, group)| Group::emit(group, &mut self.channel));
         }
         self.channel.flush()
+    }
+
+    /// Notes that the heap now holds these words, so that the next load need send only the others.
+    /// The firmware must run nothing in between.
+    pub fn holds(&mut self, start: u16, words: &[u16]) {
+        self.held = groups_of(start, words).collect();
+    }
+
+    /// Leaves a note of the loaded agent in its logbook.
+    pub fn sign(&mut self, signature: Signature) -> Result<(), Error> {
+        self.command(opcode::SIGN, &[]);
+        signature.emit(&mut self.channel);
+        self.channel.flush()
+    }
+
+    /// Whether the line has failed, and not merely the agent or the firmware on it.
+    pub fn is_broken(&self) -> bool {
+        self.channel.is_broken
     }
 
     /// Connects the loaded agent to sensors, motors and the Run key, as its flags say.

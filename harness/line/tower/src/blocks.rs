@@ -21,7 +21,9 @@ const MOST_SPARSE: usize = 90;
 /// What a block that had to be shortened adds to the score, from which each other takes one.
 const TROUBLE: usize = 4;
 const MOST_TROUBLE: usize = 10;
-/// A block that is unanswered for this long is given up, in time to ask whether the brick is there.
+/// A block that is unanswered so often, or for this long, is given up, in time to ask whether the
+/// brick is there.
+const MOST_LOST: usize = 7;
 const PATIENCE: Duration = Duration::from_secs(6);
 
 /// How the blocks of a download have fared.
@@ -30,16 +32,14 @@ pub struct Blocks {
     /// The place in [`LENGTHS`] of a block's first try.
     rung: usize,
     trouble: usize,
-    /// How many requests got no reply at all.
-    pub lost: usize,
 }
 
 /// How far an image has got.
 pub struct Sent {
     pub bytes: usize,
     pub at: Duration,
-    /// As [`Blocks::lost`].
-    pub lost: usize,
+    /// Whether the last block took more than one try.
+    pub was_repeated: bool,
 }
 
 impl Blocks {
@@ -57,18 +57,22 @@ impl Blocks {
                 return Ok(false);
             }
             number += 1;
+            let retries = rom.line.quality().retries;
             let Some((length, rung)) = self.send_block(rom, number, &image.bytes()[sent..])? else {
                 return Ok(false);
             };
             if rung > self.rung && number == 1 {
                 // If pauses are the cause, the ROM has taken the rest of the block for requests.
-                (self.rung, self.lost, number) = (self.rung + 1, 0, 0);
+                (self.rung, number) = (self.rung + 1, 0);
                 continue;
             }
             self.score(rung > self.rung);
             sent += length;
-            let (bytes, at, lost) = (sent, rom.line.port().now(), self.lost);
-            if !go_on(Sent { bytes, at, lost }) {
+            if !go_on(Sent {
+                bytes: sent,
+                at: rom.line.port().now(),
+                was_repeated: rom.line.quality().retries > retries,
+            }) {
                 return Ok(false);
             }
         }
@@ -93,7 +97,7 @@ impl Blocks {
         rest: &[u8],
     ) -> Result<Option<(usize, usize)>, Error> {
         let (speed, mut retries, mut lost) = (rom.line.speed(), 0, 0usize);
-        while rom.line.silence() < PATIENCE {
+        while lost < MOST_LOST && rom.line.silence() < PATIENCE {
             let rung = SHORTEST.min(self.rung + lost.saturating_sub(1));
             let mut length = longest_block(rest, LENGTHS[rung], speed);
             while packet::holds_own_reply(&rom.transfer(number, &rest[..length]), 1, speed) {
@@ -105,7 +109,7 @@ impl Blocks {
                     return Ok((status == [0]).then_some((length, rung)));
                 }
                 Reply::Garbled => {}
-                Reply::None => (lost, self.lost) = (lost + 1, self.lost + 1),
+                Reply::None => lost += 1,
             }
             retries += 1;
         }

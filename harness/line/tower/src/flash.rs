@@ -2,8 +2,8 @@
 //!
 //! The ROM's checks are weak. It stores data before it checks it, so a damaged block can shift all
 //! that follows, and only its sum of the image shows that. The sum ends at cc00, so what lies beyond
-//! goes ahead as the cargo of a stub. At 4800 baud two errors in a block can also cancel out, so on
-//! a line that loses blocks the image is started through a guard, which checks it once more.
+//! goes ahead as the cargo of a stub. Nor does it show a shift by zeros, or errors that cancel out. So
+//! once a block has had to be repeated, the image is started through a guard that checks it again.
 
 use crate::blocks::Blocks;
 use crate::image::{START, SUMMED_BYTES};
@@ -16,8 +16,6 @@ use std::time::Duration;
 const PASSES: usize = 12;
 /// After so many passes the rest are slow.
 const FAST_PASSES: usize = 6;
-/// A fast line that loses more requests than this may also damage one unnoticed.
-const MOST_LOST_UNGUARDED: usize = 1;
 /// How long new firmware is asked whether it runs.
 const START_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -127,7 +125,7 @@ impl<P: Port> Download<'_, P> {
     fn pass(&mut self) -> Result<Option<Outcome>, Error> {
         let (speed, bytes) = (self.rom.line.speed(), self.image.bytes());
         let (head, tail) = bytes.split_at(bytes.len().min(SUMMED_BYTES));
-        let wants_guard = !tail.is_empty() || self.is_doubted && speed == Speed::Fast;
+        let wants_guard = !tail.is_empty() || self.is_doubted;
         let guard = guard(self.image).filter(|_| wants_guard);
         let entry = guard.as_ref().map_or(self.image.entry(), |it| it.address);
         let pass = Pass {
@@ -137,7 +135,6 @@ impl<P: Port> Download<'_, P> {
         let left = speed.time(packet::emit(bytes, speed).len());
         let nothing_yet = self.progress_at(0, left);
         (self.progress)(nothing_yet);
-        self.blocks.lost = 0;
 
         let beyond_sum = (!tail.is_empty()).then(|| Cargo {
             address: START + SUMMED_BYTES as u16,
@@ -155,7 +152,9 @@ impl<P: Port> Download<'_, P> {
 
     /// Sends one stage of a pass, which stands for `share` of the image's bytes.
     fn send(&mut self, stage: &Image, share: Range<usize>, pass: &Pass) -> Result<bool, Error> {
-        let must_be_clean = self.rom.line.speed() == Speed::Fast && !pass.is_guarded;
+        // An image that leaves no room for the guard is safest slow, with complements.
+        let could_be_safer = self.rom.line.speed() == Speed::Fast || guard(self.image).is_some();
+        let must_be_clean = could_be_safer && !pass.is_guarded;
         let mut progress = self.progress_at(0, Duration::ZERO);
         self.blocks.send(&mut self.rom, stage, &mut |sent| {
             progress.sent = share.start + share.len() * sent.bytes / stage.bytes().len();
@@ -164,7 +163,7 @@ impl<P: Port> Download<'_, P> {
                 progress.left = (sent.at - pass.started).mul_f64(to_come);
                 (self.progress)(progress);
             }
-            self.is_doubted |= sent.lost > MOST_LOST_UNGUARDED;
+            self.is_doubted |= sent.was_repeated;
             !(must_be_clean && self.is_doubted)
         })
     }

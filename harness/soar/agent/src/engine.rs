@@ -55,7 +55,7 @@ pub struct Image {
 
 /// An agent of one word width.
 pub struct Engine<W: HostWord> {
-    kernel: Kernel<W>,
+    pub(crate) kernel: Kernel<W>,
     /// Those that it started with.
     settings: soarlet_kernel::Settings,
     input_link: Object<W>,

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adopt;
 mod alphabet;
 mod births;
 mod compile;
@@ -240,6 +241,24 @@ impl Agent {
     /// The brick's heap as it is now. The host's configuration has none.
     pub fn image(&self) -> Option<Image> {
         self.brick().map(Engine::image)
+    }
+
+    /// Takes the words of a board that was given this agent's image, for its chunks and its working
+    /// memory to be read. `read` gives so many words from an address. The host's configuration has
+    /// no such words, and stays as it is.
+    pub fn adopt<E>(
+        &mut self,
+        read: impl FnMut(u16, usize) -> Result<Vec<u16>, E>,
+    ) -> Result<(), E> {
+        match &mut self.0 {
+            Width::Brick(engine) => engine.adopt(read),
+            Width::Host(_) => Ok(()),
+        }
+    }
+
+    /// The brick's word for each symbolic constant, and its name, in the order of the words.
+    pub fn symbols(&self) -> Vec<(i16, &str)> {
+        self.brick().map_or_else(Vec::new, Engine::constants)
     }
 
     /// What firmware must be told, to do as this agent has done to its input since the last call.

@@ -1,7 +1,9 @@
 //! The bench, with an emulated brick and tower in place of real ones, in emulated time.
 
+mod bricks;
 mod doctor;
 mod line;
+mod pull;
 mod robot;
 mod support;
 mod sweep;

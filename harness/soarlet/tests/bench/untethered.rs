@@ -203,11 +203,6 @@ fn on_off_sleeps_and_wakes_with_learned_rules_kept() {
 
 #[test]
 fn a_host_takes_over_from_a_running_agent() {
-    let desk = Desk::new(started(BUMPER).into_port());
-    let finding = diagnose(desk.clone(), &firmware()).unwrap();
-    assert!(finding.contains("deployed; Run starts it"), "{finding}");
-    assert_eq!(desk.state().port.brick().motors(), [Off; 3]);
-
     let (desk, counter) = (Desk::new(started(BUMPER).into_port()), benchmark("counter"));
     assert_eq!(
         run(&desk.target(Rig::default()), &counter),

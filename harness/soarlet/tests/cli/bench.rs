@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rstest::rstest;
 
+use crate::image::Image;
 use crate::support::Project;
 
 /// Only a failure waits for so long.
@@ -20,9 +21,13 @@ struct Brick {
 
 impl Brick {
     fn new(project: &Project, options: &str) -> Self {
+        Self::at("tower", project, options)
+    }
+
+    fn at(link: &str, project: &Project, options: &str) -> Self {
         let (reader, writer) = std::io::pipe().unwrap();
         let process = Command::new(env!("CARGO_BIN_EXE_soarlet"))
-            .args(["brick", "--link", "tower", "--panel"])
+            .args(["brick", "--link", link, "--panel"])
             .args(options.split(' '))
             .current_dir(project.path("."))
             .stdin(Stdio::piped())
@@ -107,8 +112,56 @@ fn a_brick_goes_from_its_rom_to_a_deployed_agent() {
     brick.shows("A forward, B off, C forward");
     brick.tell("sensor 1 20");
     brick.shows("A reverse, B off, C off");
-    soarlet("doctor").prints("deployed; Run starts it");
+    soarlet("doctor").prints("agent:   running");
+    soarlet("pull bumper.soar").prints("^sensor-1 20)");
     brick.shows("A off, B off, C off");
+}
+
+#[test]
+fn what_a_brick_has_learned_under_its_own_firmware_is_pulled_before_it_is_replaced() {
+    let project = Project::empty();
+    project.write("learner.soar", include_str!("../bench/learner.soar"));
+    project.write("my.elf", Image::of_another_build().file);
+    let mut brick = Brick::new(&project, "--speed 100");
+    let soarlet = |command: &str| project.soarlet(&format!("{command} --port tower"));
+
+    soarlet("deploy learner.soar --firmware my.elf").exits(0);
+    soarlet("doctor").prints("another build");
+    brick.tell("run");
+    brick.shows("B reverse");
+    for command in ["run learner.soar", "deploy learner.soar", "flash"] {
+        soarlet(command).exits(2).says("--replace");
+    }
+    soarlet("pull learner.soar").exits(2).says("--firmware");
+    let pulled = soarlet("pull learner.soar --firmware my.elf --chunks chunks.soar");
+    pulled.exits(0).prints("chunks:    3, saved");
+    project.append("learner.soar", "source chunks.soar\n");
+    soarlet("deploy learner.soar --firmware my.elf").exits(0);
+    brick.tell("run");
+    brick.shows("B reverse");
+    soarlet("doctor").prints("chunks 0");
+}
+
+#[test]
+fn a_suite_is_shared_among_the_bricks_that_are_there() {
+    let project = Project::echo("trace = false");
+    project.write("again.toml", project.read("echo.toml"));
+    let _bricks = ["left", "right"].map(|link| Brick::at(link, &project, "--speed 100"));
+    let ran = project.soarlet("test echo.toml again.toml --port absent --port left --port right");
+    let ran = ran.exits(0).prints("2 passed").says("left: firmware");
+    ran.says("right: firmware");
+}
+
+#[test]
+fn a_brick_says_when_it_falls_behind_real_time() {
+    let project = Project::empty();
+    let brick = Brick::new(&project, "--speed 1");
+    let command = format!(
+        "kill -STOP {0}; sleep 1; kill -CONT {0}",
+        brick.process.id()
+    );
+    Command::new("sh").args(["-c", &command]).status().unwrap();
+    brick.shows("behind real time");
 }
 
 #[test]
@@ -143,6 +196,9 @@ fn a_brick_that_is_ended_removes_its_link() {
 #[case("doctor --port absent", 3, "no such port")]
 #[case("doctor --port echo.soar", 3, "neither a serial port nor a USB tower")]
 #[case("test echo.toml --port absent", 3, "no such port")]
+#[case("test echo.toml --port absent --port absent", 2, "twice")]
+#[case("run echo.toml --port absent --port gone", 2, "one brick")]
+#[case("pull echo.soar --port absent --chunks echo.soar", 2, "echo.soar")]
 #[case("doctor", 2, "--port")]
 #[case("run echo.toml --target serial", 2, "--port")]
 #[case("run echo.toml --target rcx --port absent", 2, "--target serial")]

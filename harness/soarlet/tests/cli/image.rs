@@ -34,6 +34,19 @@ impl Image {
         }
     }
 
+    /// The same code under another build id.
+    pub fn of_another_build() -> Self {
+        let mut image = Self::new();
+        let id = image.elf.symbols.iter().find(|it| it.name == "__build_id");
+        let address = id.unwrap().address as usize;
+        let mut segments = image.tables.program_headers.iter();
+        let segment = segments
+            .find(|it| it.vm_range().contains(&address))
+            .unwrap();
+        image.file[segment.p_offset as usize + address - segment.p_vaddr as usize] ^= 1;
+        image
+    }
+
     /// The kernel's functions by their own cycles in the starter scenario, the busiest first.
     pub fn by_cycles(&self, starter: &Project) -> Vec<Symbol> {
         let scenario = Scenario::load(&starter.path("scenarios/bumper.toml")).unwrap();

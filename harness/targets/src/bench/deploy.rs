@@ -1,9 +1,10 @@
 //! Leaving an agent on a brick.
 
 use soarlet_agent::{Agent, Configuration};
-use soarlet_link::{Link, Port, Wiring};
+use soarlet_link::{Contact, Link, Port, Signature, Wiring};
 use soarlet_model::{Error, Scenario};
 
+use super::pull::{Pull, signature};
 use super::{Download, RcxPort, Untethered, power_flags, wiring};
 use crate::firmware::Firmware;
 
@@ -12,6 +13,7 @@ pub struct Deployment {
     firmware: soarlet_link::Firmware,
     heap_bytes: u64,
     agent: Agent,
+    signature: Signature,
     wiring: Wiring,
 }
 
@@ -24,7 +26,9 @@ impl Deployment {
     ) -> Result<Self, Error> {
         let floor = firmware.floor();
         let agent = scenario.agent(Configuration::Brick { floor })?;
-        Self::of(agent, firmware, powered)
+        let mut deployment = Self::of(agent, firmware, powered)?;
+        deployment.signature = signature(scenario, &deployment.agent);
+        Ok(deployment)
     }
 
     /// The same for an agent that has been compiled for the heap of `firmware`.
@@ -39,6 +43,7 @@ impl Deployment {
             heap_bytes: firmware.elf().heap.len() as u64,
             wiring: wiring(&mut agent, flags)?,
             agent,
+            signature: Signature::default(),
         })
     }
 
@@ -50,6 +55,12 @@ impl Deployment {
     /// Puts it on a brick, after the firmware if that is missing. The Run key then starts it.
     pub fn send(&self, port: impl Port, download: Download) -> Result<(), Error> {
         self.load(&mut download.connect(port, &self.firmware)?)
+    }
+
+    /// Stops it on a brick that it was sent to, and reads what has become of it.
+    pub fn pull<P: Port>(self, port: P) -> Result<Pull<P>, Error> {
+        let link = Contact::new(port)?.into_link()?;
+        Pull::read(link, self.agent, self.signature, self.firmware.build_id())
     }
 
     /// Puts it on a new emulated brick.
@@ -68,6 +79,7 @@ impl Deployment {
     fn load(&self, link: &mut Link<impl Port>) -> Result<(), Error> {
         let image = self.agent.image().expect("it was compiled for a brick");
         link.load(image.start, &image.words)?;
+        link.sign(self.signature)?;
         Ok(link.wire(&self.wiring)?)
     }
 }

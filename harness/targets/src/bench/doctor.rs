@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use soarlet_agent::Fault;
 use soarlet_link::{Contact, Found, Identity, Kind, Port, Resident};
 use soarlet_model::Error;
 
+use super::pull::describe_fault;
 use crate::firmware::Firmware;
 
 /// Six alkaline cells are all but empty here.
@@ -15,13 +15,21 @@ const LISTEN_SECONDS: u64 = 2;
 const NEXT: &str = "`soarlet flash` downloads this build, and so do `run`, `test` and `deploy`";
 
 /// Says what a brick runs, how good its line is, and what to do next. A brick that cannot be reached
-/// is an error, which says the same. Asking stops an agent that is running.
+/// is an error, which says the same. An agent that is running runs on.
 pub fn diagnose(port: impl Port, firmware: &Firmware) -> Result<String, Error> {
     let is_serial = port.kind() == Kind::Serial;
     let mut contact = Contact::new(port)?;
     let (brick, advice) = match contact.resident() {
         Resident::Ours(identity) => ours(identity, firmware.elf().build_id),
-        Resident::OtherRelease => ("the firmware of another release of soarlet".into(), NEXT),
+        Resident::OtherRelease { may_have_chunks } => (
+            "the firmware of another release of soarlet".into(),
+            match may_have_chunks {
+                true => {
+                    "`soarlet flash --replace` downloads this build, and erases the agent's chunks"
+                }
+                false => NEXT,
+            },
+        ),
         Resident::Other(found) => other(found),
     };
     let line = line(&mut contact)?;
@@ -65,14 +73,23 @@ fn other(found: Found) -> (String, &'static str) {
 fn ours(identity: Identity, build_id: u32) -> (String, &'static str) {
     let is_current = identity.build_id == build_id;
     let build = if is_current { "this" } else { "another" };
-    let agent = match identity.fault.map(|code| (code, Fault::from_code(code))) {
-        Some((code, Some(fault))) => format!("stopped on E{code}, {fault}"),
-        Some((code, None)) => format!("stopped on E{code}, a failure of the firmware itself"),
+    let state = match identity.fault {
+        Some(code) => format!("stopped on {}", describe_fault(code)),
+        None if identity.running => "running".to_owned(),
         None if identity.deployed => "deployed; Run starts it".to_owned(),
         None => "none deployed".to_owned(),
     };
+    let (logbook, unpulled) = (identity.logbook, identity.unpulled_chunks());
+    let agent = match identity.deployed {
+        true => format!(
+            "{state}\n         decisions {}, chunks {}, not pulled {unpulled}",
+            logbook.decisions, logbook.chunks
+        ),
+        false => state,
+    };
     let advice = match () {
         () if identity.millivolts < LOW_MILLIVOLTS => "the batteries are low: replace them",
+        () if unpulled > 0 => "`soarlet pull` saves its chunks",
         () if !is_current => NEXT,
         () if identity.fault.is_some() && identity.deployed => "deploy the agent again",
         () => "nothing",

@@ -2,16 +2,20 @@
 
 use std::path::Path;
 
-use soarlet_link::{Contact, Firmware, Link, Outcome, Port, Progress, Speed};
+use soarlet_link::{Contact, Firmware, Link, Outcome, Port, Progress, Resident, Speed};
 use soarlet_model::Error;
 use soarlet_model::TargetName;
 use soarlet_model::files::read_binary;
 use soarlet_rcx::Brick;
 
-/// How firmware is sent to a brick that needs it.
+use super::check_pulled;
+
+/// How a brick is taken over, and how firmware is sent to one that needs it.
 pub struct Download {
     /// The speed to try first.
     pub speed: Speed,
+    /// Whether chunks that have not been pulled may be erased.
+    pub replace: bool,
     /// Is told of each block.
     pub progress: Box<dyn FnMut(Progress) + Send>,
 }
@@ -20,6 +24,7 @@ impl Default for Download {
     fn default() -> Self {
         Self {
             speed: Speed::Fast,
+            replace: false,
             progress: Box::new(drop),
         }
     }
@@ -32,10 +37,25 @@ impl Download {
         firmware: &Firmware,
     ) -> Result<Link<P>, Error> {
         let mut contact = Contact::new(port)?;
+        self.check_may_replace(contact.resident())?;
         if !contact.runs(firmware) {
             contact.flash(firmware, self.speed, &mut self.progress)?;
         }
         Ok(contact.into_link()?)
+    }
+
+    fn check_may_replace(&self, resident: Resident) -> Result<(), Error> {
+        match resident {
+            _ if self.replace => Ok(()),
+            Resident::Ours(identity) => check_pulled(&identity),
+            Resident::OtherRelease {
+                may_have_chunks: true,
+            } => Err(Error::input(
+                "the brick holds chunks under another release of soarlet, and this would erase them",
+            )
+            .help("this release cannot read them. Give --replace to go on")),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -71,6 +91,7 @@ pub fn flash(
     if contact.runs(firmware) && !force {
         return Ok(Flashed::Resident);
     }
+    download.check_may_replace(contact.resident())?;
     match contact.flash(firmware, download.speed, &mut download.progress)? {
         Outcome::Running => Ok(Flashed::Running),
         Outcome::Unconfirmed => Ok(Flashed::Unconfirmed),

@@ -11,7 +11,7 @@ use soarlet_lang::Rule;
 use soarlet_measure::{Charges, Difference, Profile, Recorder};
 use soarlet_model::scenario::Drive;
 use soarlet_model::text::grouped;
-use soarlet_model::{Error, Scenario, Step, TargetName};
+use soarlet_model::{Error, Provenance, Scenario, Step, TargetName};
 
 pub(crate) use stage::{Decided, Stage, run};
 
@@ -149,6 +149,8 @@ impl Autopsy {
 /// How a run ended, and what was gathered over the whole of it.
 #[derive(Clone, Debug)]
 pub struct Outcome {
+    /// The real board that made it, if one did.
+    pub provenance: Option<Provenance>,
     /// Why it ended.
     pub ending: Ending,
     /// The rule or function behind a fault, where that is known.

@@ -135,6 +135,7 @@ pub(crate) fn run(
     }
     let is_trusted = !matches!(ending, Ending::Diverged(_));
     let outcome = Outcome {
+        provenance: None,
         ending,
         cause: agent.cause(),
         warnings: Vec::from_iter(first_unsettled.map(|first| {

@@ -79,6 +79,7 @@ impl<'a> Twin<'a> {
             inputs,
             recording: self.recording,
             decoder: Decoder::default(),
+            is_wired: self.wiring.is_some(),
             reads_back: self.options.chunks,
         };
         run(self.agent, stage, self.scenario, self.options, on_step)
@@ -93,6 +94,7 @@ struct Tethered<'a, P> {
     decoder: Decoder,
     /// Whether the board's whole heap must be seen to be the twin's at the end.
     reads_back: bool,
+    is_wired: bool,
 }
 
 impl<P: Watched> Stage for Tethered<'_, P> {
@@ -147,6 +149,10 @@ impl<P: Watched> Stage for Tethered<'_, P> {
                 outcome.ending = Ending::Diverged(self.firmware.with_alterations(how));
                 outcome.chunks.clear();
             }
+        }
+        if !self.is_wired && matches!(outcome.ending, Ending::Limit | Ending::Halt) {
+            let Image { start, words } = image(agent);
+            self.link.holds(start, &words);
         }
         if let Some(writes) = self
             .recorder()

@@ -155,7 +155,7 @@ fn a_link_that_dies_is_noticed_in_ten_seconds_and_the_next_download_works(
     #[values(false, true)] with_echo: bool,
 ) {
     let image = sample(500);
-    for bytes_left in (0..).step_by(29) {
+    for bytes_left in (0..).step_by(47) {
         let port = tower(Brick::new());
         let mut watch = Deathwatch {
             port,

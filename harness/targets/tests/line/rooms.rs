@@ -111,7 +111,7 @@ fn a_start_that_was_never_heard_of_is_no_success() {
 /// Two bytes change places, which none of the ROM's sums can see.
 #[rstest]
 #[case::beyond_the_sum(21_000, 0, 0xcd10)]
-#[case::on_a_line_that_loses_blocks(2000, 2, 0x8040)]
+#[case::on_a_line_that_loses_blocks(2000, 1, 0x8040)]
 fn damage_that_the_rom_misses_is_found_before_the_start(
     #[case] length: usize,
     #[case] mut losses: usize,

@@ -7,7 +7,7 @@ pub use firmware::Firmware;
 use crate::channel::{Channel, DEAD};
 use crate::link::greet;
 use crate::{Error, Identity, Link, Outcome, Port, Progress, Quality, Speed};
-use soarlet_monitor::protocol::FIRMWARE_VERSION;
+use soarlet_monitor::protocol::{FIRMWARE_VERSION, Sink, Source, opcode};
 use soarlet_tower::{Error as LineError, Found, Round, flash};
 use std::time::Duration;
 
@@ -20,7 +20,10 @@ pub enum Resident {
     /// Something that is not soarlet's.
     Other(Found),
     /// soarlet's firmware, with another version of the protocol.
-    OtherRelease,
+    OtherRelease {
+        /// Whether it holds a deployed agent with chunks, or cannot be asked.
+        may_have_chunks: bool,
+    },
     /// soarlet's firmware.
     Ours(Identity),
 }
@@ -32,7 +35,8 @@ pub struct Contact<P> {
 }
 
 impl<P: Port> Contact<P> {
-    /// Asks a brick what it runs. That stops an untethered agent, and changes nothing else.
+    /// Asks a brick what it runs. An untethered agent runs on, unless the firmware is of the first
+    /// release.
     pub fn new(port: P) -> Result<Self, Error> {
         let mut channel = Channel::new(port);
         channel.line.wake()?;
@@ -76,12 +80,13 @@ impl<P: Port> Contact<P> {
         if firmware.build_id().is_none() {
             return Ok(outcome);
         }
-        if outcome == Outcome::Unconfirmed {
-            return Err(LineError::Unstarted.into());
-        }
-        self.resident = monitor(&mut self.channel, DEAD)?;
-        match self.resident == Resident::OtherRelease || self.runs(firmware) {
-            true => Ok(outcome),
+        // The download has already waited a while for firmware that is unconfirmed.
+        self.resident = match monitor(&mut self.channel, DEAD / 2) {
+            Err(Error::Tower(LineError::Lost)) => return Err(LineError::Unstarted.into()),
+            resident => resident?,
+        };
+        match matches!(self.resident, Resident::OtherRelease { .. }) || self.runs(firmware) {
+            true => Ok(Outcome::Running),
             false => Err(Error::Protocol("it is not the build that was downloaded")),
         }
     }
@@ -90,7 +95,7 @@ impl<P: Port> Contact<P> {
     pub fn into_link(self) -> Result<Link<P>, Error> {
         match self.resident {
             Resident::Ours(identity) => Ok(Link::greeted(self.channel, identity)),
-            Resident::OtherRelease => Err(Error::Version),
+            Resident::OtherRelease { .. } => Err(Error::Version),
             Resident::Other(_) => Err(Error::NoMonitor),
         }
     }
@@ -110,7 +115,25 @@ fn ask(channel: &mut Channel<impl Port>, round: Round) -> Result<Option<Resident
 
 fn monitor(channel: &mut Channel<impl Port>, dead: Duration) -> Result<Resident, Error> {
     match greet(channel, dead) {
-        Err(Error::Version) => Ok(Resident::OtherRelease),
+        Err(Error::Version) => Ok(Resident::OtherRelease {
+            may_have_chunks: may_have_chunks(channel)?,
+        }),
         greeting => greeting.map(Resident::Ours),
     }
+}
+
+/// Looks into firmware of version 1, which keeps no logbook, so that an upgrade loses nothing.
+fn may_have_chunks(channel: &mut Channel<impl Port>) -> Result<bool, Error> {
+    const BYTES_BEFORE_DEPLOYED: usize = 9;
+    const NEWEST_CHUNK: u16 = 0xefcc;
+    channel.reset(DEAD)?;
+    if channel.take()? != 1 {
+        return Ok(true);
+    }
+    (0..BYTES_BEFORE_DEPLOYED).try_for_each(|_| channel.take().map(drop))?;
+    let (deployed, _status) = (channel.take()?, channel.take()?);
+    channel.put(opcode::READ);
+    channel.put_word(NEWEST_CHUNK);
+    channel.put_word(1);
+    Ok(channel.take_word()? != 0 && deployed != 0)
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use soarlet::bench::Deployment;
-use soarlet::firmware::Firmware;
 use soarlet::targets::TargetName;
 use soarlet::{Error, Scenario, Status};
 
+use crate::options::Bench;
 use crate::output::{print, tell};
 use crate::tower::{Line, Power, open};
 
@@ -19,6 +19,8 @@ pub struct Args {
     port: PathBuf,
     #[command(flatten)]
     line: Line,
+    #[command(flatten)]
+    bench: Bench,
     #[command(flatten)]
     power: Power,
     /// Learn chunks in every state, whatever the files say
@@ -37,10 +39,11 @@ pub fn main(args: Args) -> Result<Status, Error> {
         scenario.learn_always();
     }
 
-    let firmware = Firmware::built_in(TargetName::Serial)?;
+    let firmwares = args.bench.firmwares(&[TargetName::Serial])?;
+    let firmware = firmwares.get(TargetName::Serial)?;
     firmware.host_only(&scenario).iter().for_each(tell);
     let deployment = Deployment::new(&scenario, &firmware, args.power.ports())?;
-    deployment.send(open(&args.port)?, args.line.download())?;
+    deployment.send(open(&args.port)?, args.line.download(""))?;
     let (agent, free) = (args.agent.display(), deployment.free_bytes());
     print(format_args!(
         "{agent} is on the brick, with {free} bytes free. Run starts and stops it\n"

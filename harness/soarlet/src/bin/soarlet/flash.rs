@@ -35,7 +35,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
     let Some(port) = &args.port else {
         return Ok(Status::Held);
     };
-    match bench::flash(open(port)?, &firmware, args.line.download(), args.force)? {
+    match bench::flash(open(port)?, &firmware, args.line.download(""), args.force)? {
         Flashed::Resident => {
             print("the brick has this firmware already; --force sends it again\n")?
         }

@@ -13,6 +13,7 @@ mod new;
 mod options;
 mod output;
 mod profile;
+mod pull;
 mod report;
 mod reports;
 mod run;
@@ -61,6 +62,8 @@ enum Command {
     Flash(flash::Args),
     /// Leave an agent on a brick, for its Run key to start
     Deploy(deploy::Args),
+    /// Read back a deployed agent's chunks, fault, decision count and working memory
+    Pull(pull::Args),
     /// Serve an emulated brick and serial tower on a pseudo-terminal
     #[cfg(unix)]
     Brick(brick::Args),
@@ -82,6 +85,7 @@ fn main() -> ExitCode {
         Command::Doctor(args) => doctor::main(args),
         Command::Flash(args) => flash::main(args),
         Command::Deploy(args) => deploy::main(args),
+        Command::Pull(args) => pull::main(args),
         #[cfg(unix)]
         Command::Brick(args) => brick::main(args),
     };

@@ -57,6 +57,10 @@ fn scenario_file(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
+    if args.tower.bricks() > 1 {
+        let help = "give --port once; `test` shares a suite among several";
+        return Err(Error::input("a run takes one brick").help(help));
+    }
     let named = args.target.or(args.tower.implied());
     let (name, firmwares) = args.bench.choose(named, TargetName::Native)?;
     let mut scenario = args.subject.load(name)?;

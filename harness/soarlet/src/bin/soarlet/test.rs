@@ -33,7 +33,7 @@ pub struct Args {
     /// Run the Ith of N shares of the scenarios
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// How many scenarios to run at a time [default: one for each core]
+    /// How many scenarios to run at a time [default: one for each core, or for each brick]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// How far size and cycles may grow past the baseline
@@ -83,10 +83,11 @@ fn run(args: &Args, names: &[TargetName]) -> Result<Results, (TargetName, Error)
     let scenarios = suite::find(&args.paths, &args.filter).map_err(general)?;
     let firmwares = args.bench.firmwares(names).map_err(general)?;
     let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let bricks = NonZeroUsize::new(args.tower.bricks()).unwrap_or(NonZeroUsize::MIN);
     let suite = Suite {
         targets: &args.tower.open(names, &firmwares, None)?,
         shard: args.shard.unwrap_or(Shard::WHOLE),
-        jobs: args.jobs.unwrap_or(cores),
+        jobs: args.jobs.unwrap_or(cores.max(bricks)),
         tolerance: args.tolerance,
         bless: args.bless,
     };

@@ -1,11 +1,12 @@
 //! What the subcommands that reach a brick share.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use soarlet::Error;
-use soarlet::bench::Download;
+use soarlet::bench::{Download, Station};
 use soarlet::firmware::Firmwares;
 use soarlet::targets::{self, Live, Rig, Serial, Target, TargetName};
 use soarlet_link::{Device, Progress, Speed};
@@ -22,9 +23,9 @@ pub fn open(port: &Path) -> Result<Device, Error> {
 /// The way to the `serial` target.
 #[derive(clap::Args)]
 pub struct Tower {
-    /// The device of the tower, for the target `serial`
+    /// The device of the tower, for the target `serial`. With `test`, give it again for more bricks
     #[arg(long, value_name = "DEV")]
-    port: Option<PathBuf>,
+    port: Vec<PathBuf>,
     #[command(flatten)]
     line: Line,
     /// Let the brick's motors follow the output link
@@ -35,7 +36,12 @@ pub struct Tower {
 impl Tower {
     /// The target that a port stands for when no other is named.
     pub fn implied(&self) -> Option<TargetName> {
-        self.port.as_ref().map(|_| TargetName::Serial)
+        self.port.first().map(|_| TargetName::Serial)
+    }
+
+    /// How many bricks there are.
+    pub fn bricks(&self) -> usize {
+        self.port.len()
     }
 
     /// Makes the targets, of which `serial` takes its input from `live` if that is given. An error
@@ -46,26 +52,50 @@ impl Tower {
         firmwares: &Firmwares,
         live: Option<Live>,
     ) -> Result<Vec<Box<dyn Target>>, (TargetName, Error)> {
-        if self.port.is_some() && !names.contains(&TargetName::Serial) {
+        if self.bricks() > 0 && !names.contains(&TargetName::Serial) {
             let problem = "--port is for `serial`, which is not among the targets";
             return Err((
                 TargetName::Serial,
                 Error::input(problem).help("give --target serial"),
             ));
         }
-        let target = |name| match &self.port {
-            Some(port) if name == TargetName::Serial => {
-                let (motors, live) = (self.motors, live.clone());
-                let (firmware, download) = (firmwares.get(name)?, self.line.download());
-                let serial = Serial::new(open(port)?, firmware, download, Rig { motors, live })?;
-                Ok(Box::new(serial) as _)
+        let target = |name| {
+            if name != TargetName::Serial || self.bricks() == 0 {
+                return targets::open(name, firmwares);
             }
-            _ => targets::open(name, firmwares),
+            let (motors, live) = (self.motors, live.clone());
+            let (firmware, rig) = (firmwares.get(name)?, Rig { motors, live });
+            Ok(Box::new(Serial::of_stations(self.stations()?, firmware, rig)?) as _)
         };
         names
             .iter()
             .map(|&name| target(name).map_err(|error| (name, error)))
             .collect()
+    }
+
+    /// A port that does not open is a brick that has failed, unless it is the only one.
+    fn stations(&self) -> Result<Vec<Station>, Error> {
+        let mut devices = HashSet::new();
+        let is_repeated = |it: &&PathBuf| !devices.insert(it.canonicalize().unwrap_or(it.into()));
+        if let Some(port) = self.port.iter().find(is_repeated) {
+            return Err(Error::input(format_args!(
+                "--port names {} twice",
+                port.display()
+            )));
+        }
+        let station = |port: &PathBuf| {
+            let (name, tower) = (port.display().to_string(), open(port));
+            let (tower, label) = match self.bricks() {
+                1 => (Ok(tower?), String::new()),
+                _ => (tower, format!("{name}: ")),
+            };
+            Ok(Station {
+                name,
+                tower: tower.map(|device| Box::new(device) as _),
+                download: self.line.download(&label),
+            })
+        };
+        self.port.iter().map(station).collect()
     }
 }
 
@@ -74,21 +104,27 @@ pub struct Line {
     /// Download firmware at 2400 baud, and not at 4800
     #[arg(long, requires = "port")]
     slow: bool,
+    /// Go on even if that erases chunks that have not been pulled from the brick
+    #[arg(long, requires = "port")]
+    replace: bool,
 }
 
 impl Line {
-    /// A download that shows its progress on standard error.
-    pub fn download(&self) -> Download {
+    /// A download that shows its progress on standard error. One of several has a `label`, and no bar.
+    pub fn download(&self, label: &str) -> Download {
+        let label = label.to_owned();
         let (mut bar, mut told, mut fell_back) = (None, None, false);
         let progress = move |progress: Progress| {
             let Progress {
                 sent, total, left, ..
             } = progress;
             if progress.fell_back && !std::mem::replace(&mut fell_back, true) {
-                tell("4800 baud fails on this line, so going on at 2400; --slow starts there");
+                tell(format_args!(
+                    "{label}4800 baud fails on this line, so going on at 2400; --slow starts there"
+                ));
             }
             let left = format!("{} s left", left.as_secs());
-            if io::stderr().is_terminal() {
+            if label.is_empty() && io::stderr().is_terminal() {
                 let bar = bar.get_or_insert_with(|| new_bar(total));
                 bar.set_message(left);
                 bar.set_position(sent as u64);
@@ -96,11 +132,14 @@ impl Line {
                     bar.finish_and_clear();
                 }
             } else if told.replace(sent * LINES / total) != told {
-                tell(format_args!("firmware: {sent} of {total} bytes, {left}"));
+                tell(format_args!(
+                    "{label}firmware: {sent} of {total} bytes, {left}"
+                ));
             }
         };
         Download {
             speed: if self.slow { Speed::Slow } else { Speed::Fast },
+            replace: self.replace,
             progress: Box::new(progress),
         }
     }
