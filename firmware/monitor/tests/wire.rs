@@ -94,6 +94,7 @@ fn an_identity_is_written_and_read() {
         cycles_per_tick: 8,
         battery: 0x13f,
         deployed: true,
+        running: false,
         status: Status::faulted(2),
     };
     let mut stream = Stream::default();
@@ -101,7 +102,7 @@ fn an_identity_is_written_and_read() {
     assert_eq!(
         stream.0,
         [
-            2, 0x78, 0x56, 0x34, 0x12, 0x00, 0xbf, 8, 0x3f, 0x01, 1, 0x42
+            2, 0x78, 0x56, 0x34, 0x12, 0x00, 0xbf, 8, 0x3f, 0x01, 1, 0, 0x42
         ]
     );
     assert_eq!(Identity::parse(&mut stream), Ok(Some(identity)));

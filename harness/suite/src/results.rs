@@ -11,7 +11,7 @@ use soarlet_model::TargetName;
 use soarlet_model::measure::{Measure, Summary};
 use soarlet_model::text::{counted, first_few, indented, printable};
 use soarlet_model::trace::Difference;
-use soarlet_model::{Error, Status};
+use soarlet_model::{Error, Provenance, Status};
 use soarlet_targets::size::Size;
 use soarlet_world::Journey;
 
@@ -110,6 +110,8 @@ pub struct Case {
     pub baseline: BTreeMap<Measure, u64>,
     /// Where a board's cycles and heap went.
     pub charges: Option<Charges>,
+    /// The real board that ran it, if one did.
+    pub provenance: Option<Provenance>,
     /// How long it took to run, by the host's clock.
     pub time: Duration,
 }
@@ -302,6 +304,7 @@ impl Case {
             figures: BTreeMap::new(),
             baseline: BTreeMap::new(),
             charges: None,
+            provenance: None,
             time: Duration::ZERO,
         }
     }

@@ -65,6 +65,8 @@ fn three_bricks_take_under_half_the_time_of_one_and_survive_the_loss_of_one() {
     desks[1].state().death = Some((time_shared / 2, Faults::die_after(0)));
     let (unplugged, _) = test(&desks);
     assert_eq!(verdicts(&unplugged), verdicts(&alone));
+    let report = soarlet::report::console(&unplugged).to_string();
+    assert!(report.contains("tower1 failed, and"), "{report}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use rstest::rstest;
 use soarlet::bench::{self, Deployment, Download, Flashed, RcxPort, diagnose};
 use soarlet::targets::{Native, Rig};
 use soarlet::{Error, Status};
@@ -190,8 +191,8 @@ fn a_few_poor_lines() {
     sweep(0..4);
 }
 
-#[test]
+#[rstest]
 #[ignore = "takes minutes"]
-fn a_thousand_poor_lines() {
-    sweep(0..1000);
+fn a_thousand_poor_lines(#[values(0, 250, 500, 750)] first: u64) {
+    sweep(first..first + 250);
 }

@@ -147,9 +147,13 @@ fn a_suite_is_shared_among_the_bricks_that_are_there() {
     let project = Project::echo("trace = false");
     project.write("again.toml", project.read("echo.toml"));
     let _bricks = ["left", "right"].map(|link| Brick::at(link, &project, "--speed 100"));
-    let ran = project.soarlet("test echo.toml again.toml --port absent --port left --port right");
+    let ran = project.soarlet(
+        "test echo.toml again.toml --port absent --port left --port right --json all.json",
+    );
     let ran = ran.exits(0).prints("2 passed").says("left: firmware");
-    ran.says("right: firmware");
+    let ran = ran.says("right: firmware").prints("absent failed, and");
+    ran.prints("right, build").prints("9.0 V: 1 run");
+    assert_eq!(project.read("all.json").matches("millivolts").count(), 2);
 }
 
 #[test]

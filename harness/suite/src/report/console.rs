@@ -24,7 +24,9 @@ pub fn console(results: &Results) -> impl Display {
         row("scenario", headings.collect())?;
         for entry in &results.entries {
             let cells = results.targets.iter().map(|target| result(entry, target));
-            row(&entry.name, cells.collect())?;
+            let boards = entry.cases.iter().flat_map(|case| &case.provenance);
+            let boards = boards.map(|board| format!("   {}", printable(&board.to_string())));
+            row(&entry.name, cells.chain(boards).collect())?;
         }
 
         for entry in &results.entries {

@@ -76,8 +76,11 @@ fn test_case(entry: &Entry, case: &Case, target: &TargetFacts) -> Markup {
         .firmware
         .as_ref()
         .filter(|_| case.summary.decisions > 0);
+    let board = case.provenance.iter().map(|board| format!("on {board}\n"));
     let out = String::from_iter(
-        unchecked.chain(measured.map(|(_, hertz)| case.summary.describe(*hertz))),
+        board
+            .chain(unchecked)
+            .chain(measured.map(|(_, hertz)| case.summary.describe(*hertz))),
     );
     html! {
         testcase name=(entry.name) classname=(case.target) time=(seconds(case.time)) {

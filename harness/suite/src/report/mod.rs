@@ -1,5 +1,6 @@
 //! The results of a suite for people and for CI systems, and profiles as flame graphs.
 
+mod bricks;
 mod console;
 mod flame;
 mod html;
@@ -44,11 +45,12 @@ fn cycles(case: &Case) -> Option<[String; 2]> {
     Some([latency.mean()?, latency.worst()?].map(grouped))
 }
 
-/// What every report says beside the grid: the firmware, the rules that fired, what was
+/// What every report says beside the grid: the firmware, real boards, the rules that fired, what was
 /// not checked, and the suite's notes.
 fn notes(results: &Results) -> impl Iterator<Item = String> {
     let firmware = results.targets.iter().filter_map(firmware_line);
     firmware
+        .chain(bricks::lines(results))
         .chain(results.coverage().line())
         .chain(results.waivers())
         .chain(results.notes.iter().cloned())

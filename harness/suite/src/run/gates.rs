@@ -67,6 +67,7 @@ impl Subject<'_> {
                 .firmware()
                 .and_then(|_| self.run.outcome.charges.clone()),
             summary: self.run.summary.clone(),
+            provenance: self.run.outcome.provenance.clone(),
             time: self.run.time,
             ..Case::on(self.target.name())
         };
