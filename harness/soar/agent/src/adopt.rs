@@ -1,17 +1,11 @@
 //! Taking over the heap of a board that has run without its twin.
 
+use soarlet_kernel::Machine;
 use soarlet_kernel::inspect::Inspect;
-use soarlet_kernel::{Machine, Symbol};
 
 use crate::engine::Engine;
 
 impl Engine<i16> {
-    /// What the words of such a heap mean, since it holds no names.
-    pub(crate) fn constants(&self) -> Vec<(i16, &str)> {
-        let named = |word| Some((word, self.symbols().name(Symbol(word))?));
-        (1..=i16::MAX).filter_map(named).collect()
-    }
-
     /// `read` gives so many of the board's words from an address. It is asked for the part that the
     /// image had at first, which says how far the heap has grown, and then for the rest.
     pub(crate) fn adopt<E>(

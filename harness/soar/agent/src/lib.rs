@@ -256,11 +256,6 @@ impl Agent {
         }
     }
 
-    /// The brick's word for each symbolic constant, and its name, in the order of the words.
-    pub fn symbols(&self) -> Vec<(i16, &str)> {
-        self.brick().map_or_else(Vec::new, Engine::constants)
-    }
-
     /// What firmware must be told, to do as this agent has done to its input since the last call.
     pub fn take_commands(&mut self) -> Vec<Command> {
         either!(&mut self.0, engine => engine.take_commands())

@@ -171,7 +171,7 @@ fn run(case: &Case, TargetFacts { name, firmware }: &TargetFacts) -> Markup {
         @if let Some(reason) = &case.not_run {
             p { "Not run on " (name) ": " (reason) "." }
         } @else if let Some((_, hertz)) = firmware.as_ref().filter(|_| summary.decisions > 0) {
-            h3 { (name) }
+            h3 { (name) @if let Some(board) = &case.provenance { " on " (board) } }
             div.run {
                 pre { (summary.describe(*hertz)) }
                 div {

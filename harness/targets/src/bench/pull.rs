@@ -1,5 +1,7 @@
 //! Reading back what a deployed agent has done and learned.
 
+use std::collections::BTreeSet;
+
 use soarlet_agent::{Agent, Fault};
 use soarlet_inspect::{Element, Recorded};
 use soarlet_lang::Rule;
@@ -8,8 +10,10 @@ use soarlet_model::{Error, Scenario};
 
 /// What a board knows an agent by. `twin` has every name that the board will be given.
 pub(super) fn signature(scenario: &Scenario, twin: &Agent) -> Signature {
-    let symbols = twin.symbols().into_iter();
-    let names = symbols.map(|(word, name)| format!("{word} {name}\0"));
+    let symbols = BTreeSet::from_iter(twin.symbols());
+    let names = symbols
+        .iter()
+        .map(|(name, word)| format!("{word} {name}\0"));
     let rules = scenario.program.rules.iter().map(Rule::to_string);
     Signature {
         names: crc32fast::hash(String::from_iter(names).as_bytes()),
