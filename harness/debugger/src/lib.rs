@@ -25,6 +25,7 @@ mod alias;
 mod command;
 mod complete;
 mod directories;
+mod explain;
 mod find;
 mod graph;
 mod input;
@@ -117,8 +118,8 @@ impl<'a> Debugger<'a> {
             timeline: Timeline::new(scenario, options.configuration(None)?)?,
             breakpoints: BTreeSet::new(),
             watch: Watch::new(&program),
+            aliases: Aliases::of(&program),
             program: program.into(),
-            aliases: Aliases::of_soar(),
             directories: Directories::default(),
             written: HashMap::new(),
             stop_phase: Phase::Input,
@@ -245,7 +246,7 @@ impl<'a> Debugger<'a> {
                 self.nested(&command.join(" "), say)?;
                 Ok(format!("{:.3} s", start.elapsed().as_secs_f64()))
             }
-            Command::Alias { remove, words } => self.aliases.define(&words, remove),
+            Command::Alias { remove, words } => self.alias(&words, remove),
             Command::Cd { directory } => self.directories.change(directory.as_deref(), false),
             Command::Pushd { directory } => self.directories.change(Some(&directory), true),
             Command::Popd => self.directories.pop(),
@@ -278,36 +279,6 @@ impl<'a> Debugger<'a> {
                 .moment()
                 .matches(rule, Detail::of(what.timetags, what.wmes)),
             None => Ok(self.moment().match_set(what)),
-        }
-    }
-
-    /// Soar's explainer must be told what to record, and has a view for each aspect of a chunk.
-    /// Here every chunk is recorded, and one view shows all.
-    fn explain_as_in_soar(&mut self, words: &[String]) -> Result<String, Error> {
-        match Vec::from_iter(words.iter().map(String::as_str))[..] {
-            ["all" | "record", ..] => Ok("Every chunk is recorded.".to_owned()),
-            ["list-chunks"] => Ok(self
-                .moment()
-                .chunks
-                .iter()
-                .map(|it| format!("{}\n", it.name))
-                .collect()),
-            [] | ["chunk"] => self.explain(None),
-            [
-                "formation" | "constraints" | "identity" | "stats" | "wm-trace"
-                | "explanation-trace",
-            ] => self.explain(self.explained.clone().as_deref()),
-            _ if let Some(refusal) = refusal::of("explain", words) => Err(refusal),
-            ["chunk", word] | [word] => {
-                let name = match word.parse::<u64>() {
-                    Ok(number) => format!("chunk*{number}"),
-                    Err(_) => word.to_owned(),
-                };
-                let explanation = self.explain(Some(&name))?;
-                self.explained = Some(name);
-                Ok(explanation)
-            }
-            _ => Err(Error::input("name one chunk").help("see `help explain`")),
         }
     }
 

@@ -37,12 +37,29 @@ impl Moment {
                 (false, _) => listed.join(if what.full { "\n\n" } else { "\n" }),
             });
         }
+        let justifications = &self.memory.justifications;
+        if kinds.justifications {
+            let listed = justifications.iter().map(|it| {
+                if what.full {
+                    format!("{it}\n")
+                } else {
+                    it.name()
+                }
+            });
+            parts.push(match justifications.is_empty() {
+                true => "No justifications.".to_owned(),
+                false => Vec::from_iter(listed).join("\n"),
+            });
+        }
         if what.names.first().is_some_and(|word| word.starts_with('(')) {
             parts.push(self.elements(&what.names, layout)?);
             return Ok(parts.join("\n"));
         }
         for word in &what.names {
             parts.push(match self.rule(word) {
+                Err(_) if let Some(it) = justifications.iter().find(|it| it.name() == *word) => {
+                    it.to_string()
+                }
                 Err(_) if Self::is_identifier(word) => self.objects(self.identifier(word)?, layout),
                 Err(_) if let Ok(timetag) = word.parse() => self.timetag(timetag, layout)?,
                 rule => self.listing(rule?, !what.name, what),

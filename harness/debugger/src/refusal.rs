@@ -52,8 +52,13 @@ const REFUSALS: &[(&str, &str, &str)] = &[
     ),
     (
         "output",
-        "agent-logs agent-writes callbacks console echo-commands enabled warnings",
-        "writes and warnings are always shown, and `watch` chooses the rest",
+        "callbacks console echo-commands enabled warnings",
+        "answers and warnings are always shown, and `watch` chooses the rest",
+    ),
+    (
+        "output",
+        "agent-logs agent-writes",
+        "what a rule writes is settled as it loads: put this in the agent's file",
     ),
     ("print", "--rl -r", RL),
     ("print", "--templates -T", TEMPLATES),

@@ -8,6 +8,7 @@ use soarlet_lang::Program;
 use soarlet_model::Error;
 use soarlet_model::text::counted;
 
+use super::alias::Aliases;
 use super::command::{Excise, Source};
 use super::{Debugger, Say};
 
@@ -36,8 +37,32 @@ impl Debugger<'_> {
             .retain(|rule| !self.timeline.learned_at.contains_key(&rule.name));
         new.settings.seed = new.settings.seed.or(seed);
         self.watch.note_kinds(&revision.added);
-        self.program = new.into();
+        self.take(new);
         Ok(revision)
+    }
+
+    fn take(&mut self, program: Program) {
+        self.aliases = Aliases::of(&program);
+        self.program = program.into();
+    }
+
+    pub(super) fn alias(&mut self, words: &[String], remove: bool) -> Result<String, Error> {
+        if words.len() < 2 {
+            let shown = self.aliases.show(words.first())?;
+            if !remove {
+                return Ok(shown);
+            }
+        }
+        let text = format!(
+            "alias {}{}",
+            if remove { "--remove " } else { "" },
+            words.join(" ")
+        );
+        self.take(
+            self.program
+                .amend(&text, self.directories.current(), Default::default())?,
+        );
+        Ok(String::new())
     }
 
     pub(super) fn sp(&mut self, text: &str, say: &mut Say) -> Result<String, Error> {

@@ -35,7 +35,7 @@ pub(super) fn commands(settings: &Settings) -> Vec<String> {
         NumericMode::Sum => "sum",
         NumericMode::Average => "avg",
     };
-    vec![
+    let mut lines = vec![
         format!("chunk {learning}"),
         format!("chunk bottom-only {}", switch(settings.bottom_only)),
         format!("chunk add-osk {}", switch(settings.add_osk == Some(true))),
@@ -59,7 +59,19 @@ pub(super) fn commands(settings: &Settings) -> Vec<String> {
             settings.max_goal_depth.unwrap_or(DEFAULT_LIMIT)
         ),
         format!("soar wait-snc {}", switch(settings.wait_snc)),
-    ]
+        format!("output agent-writes {}", switch(settings.writes)),
+    ];
+    lines.extend(
+        settings
+            .silent_logs
+            .iter()
+            .map(|channel| format!("output agent-logs {channel} off")),
+    );
+    // These decide what the function `trace` writes.
+    let levels = (1..).zip(["decisions", "phases", "user", "default", "chunks"]);
+    let traced = levels.filter(|(level, _)| settings.trace_levels.contains(level));
+    lines.extend(traced.map(|(_, option)| format!("trace --{option}")));
+    lines
 }
 
 impl Debugger<'_> {

@@ -99,7 +99,8 @@ impl Moment {
         let count = |kind| grouped(self.rules().filter(|rule| rule.kind == kind).count() as u64);
         let [default, user, chunks] = [Kind::Default, Kind::User, Kind::Chunk].map(count);
         let all = counted(self.rules().count() as u64, "production");
-        format!("{all} ({default} default, {user} user, {chunks} chunks)")
+        let justifications = counted(self.memory.justifications.len() as u64, "justification");
+        format!("{all} ({default} default, {user} user, {chunks} chunks), {justifications}")
     }
 
     pub fn memory_usage(&self, what: &Ranking) -> Result<String, Error> {
@@ -115,6 +116,10 @@ impl Moment {
         heading: &str,
         figure: impl Fn(&Rule) -> u64,
     ) -> Result<String, Error> {
+        if what.kinds.justifications {
+            return Err(Error::input("`--justifications` is not supported here")
+                .help("each matches once, and `print --justifications` lists them"));
+        }
         let most = what.which.as_ref().and_then(|word| word.parse().ok());
         let rules = match (&what.which, most) {
             (Some(word), None) => vec![self.rule(word)?],

@@ -124,7 +124,7 @@ impl Watch {
         let topic = match self.kinds.get(rule) {
             Some(Kind::User) => Topic::User,
             Some(Kind::Default) => Topic::Default,
-            None if rule == "justification" => Topic::Justifications,
+            None if rule.starts_with("justify*") => Topic::Justifications,
             _ => Topic::Chunks,
         };
         self.topics.contains(&topic) || self.rules.contains(rule)
@@ -162,6 +162,11 @@ impl Watch {
                 )
             }
             Event::Learned(name) if self.learning == Learning::Names => format!("Learned {name}"),
+            Event::Justified(name)
+                if on(Topic::Justifications) || self.learning == Learning::Rules =>
+            {
+                format!("Learned {name}")
+            }
             Event::Phase(phase) if on(Topic::Phases) => {
                 format!("--- {} phase ---", trace::phase_name(*phase))
             }

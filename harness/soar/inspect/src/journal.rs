@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use soarlet_agent::observe::{Engine, HostWord, Id, Identifiers, Observer, View, is_of_root};
 use soarlet_kernel::inspect::{self, Inspect, Observation, Pending, Phase};
-use soarlet_kernel::{self as kernel, Level, PreferenceKind, Production};
+use soarlet_kernel::{self as kernel, Level, Node, PreferenceKind, Production, ProductionKind};
 
 use crate::element::Element;
 use crate::explanation::Explainer;
+use crate::justification::Justification;
 use crate::memory::{Firing, Memory, Preference, State, Support};
 use crate::symbol::{Made, Symbol};
 use crate::timetags::{Matched, Timetags, Wme};
@@ -44,6 +45,8 @@ pub enum Event {
     MaxElaborations,
     /// One `write` gave this text.
     Wrote(String),
+    /// This justification was added.
+    Justified(String),
     /// This chunk was added.
     Learned(String),
 }
@@ -74,6 +77,10 @@ pub(crate) struct Journal<W> {
     persisters: HashMap<inspect::Element<W>, Firing<W>>,
     /// The first element to leave the goal dependency set of each substate that is about to go.
     doomed: HashMap<kernel::Symbol<W>, Element>,
+    /// Those in the network, how many there have been, and the one whose results are being made.
+    justifications: HashMap<Node<W>, Justification>,
+    justified: u64,
+    justifying: Option<Node<W>>,
     /// The text of the `write` in hand, unless an argument has failed.
     written: Option<String>,
     operator_name: Option<Symbol>,
@@ -104,7 +111,7 @@ impl<W: HostWord> Observer<W> for Journal<W> {
                 return self.firing.matched = self.timetags.matched(view, token);
             }
             Observation::Fired(production) => {
-                self.firing.production = production;
+                (self.firing.production, self.justifying) = (production, None);
                 let rule = view.machine.names.of(production).to_owned();
                 Event::Fired(rule, Arc::clone(&self.firing.matched))
             }
@@ -117,9 +124,25 @@ impl<W: HostWord> Observer<W> for Journal<W> {
                 }
                 return;
             }
-            Observation::Retracted(production) => {
-                Event::Retracted(view.machine.names.of(production).to_owned())
+            Observation::Retracted(production) => Event::Retracted(self.name(production, view)),
+            Observation::Learned(production) => {
+                self.justifying = None;
+                if view.get(production.kind()) != ProductionKind::NEW_JUSTIFICATION {
+                    return;
+                }
+                self.justified += 1;
+                let justification = Justification::read(
+                    view,
+                    &mut self.identifiers,
+                    &self.timetags,
+                    production,
+                    self.justified,
+                );
+                self.justifications.insert(production.node(), justification);
+                self.justifying = Some(production.node());
+                Event::Justified(self.name(production, view))
             }
+            Observation::Excised(node) => return drop(self.justifications.remove(&node)),
             // A substate goes with the operator above it, whatever it depends on.
             Observation::Doomed(state, triple) if triple[1] != kernel::Symbol::operator() => {
                 let element = Element::read(view, &mut self.identifiers, triple);
@@ -208,6 +231,9 @@ impl<W: HostWord> Journal<W> {
                 matched: Matched::default(),
             },
             doomed: HashMap::new(),
+            justifications: HashMap::new(),
+            justified: 0,
+            justifying: None,
             makers: HashMap::new(),
             persisters: HashMap::new(),
             written: Some(String::new()),
@@ -220,6 +246,16 @@ impl<W: HostWord> Journal<W> {
         self.identifiers.settle(view);
         for made in self.unnamed.drain(..) {
             let preference = Preference::new(view, &mut self.identifiers, &made, &self.firing);
+            if let Some(justification) = self
+                .justifying
+                .and_then(|it| self.justifications.get_mut(&it))
+            {
+                justification.add(
+                    &preference.element,
+                    preference.kind,
+                    preference.referent.as_ref(),
+                );
+            }
             self.events.push(Event::Preferred(preference));
         }
     }
@@ -233,7 +269,21 @@ impl<W: HostWord> Journal<W> {
             Support::Preference(preference) => self.makers.get(&preference),
             Support::Persistent(element) => self.persisters.get(&element),
         };
-        Memory::read(view, &mut self.identifiers, &self.timetags, maker)
+        let mut memory = Memory::read(view, &mut self.identifiers, &self.timetags, maker);
+        for (production, _) in view.agenda().filter(|(_, it)| *it == Pending::Retraction) {
+            memory.retractions.push(self.name(production, view));
+        }
+        memory.retractions.sort();
+        memory.justifications = self.justifications.values().cloned().collect();
+        memory.justifications.sort_by_key(|it| it.number);
+        memory
+    }
+
+    fn name(&self, production: Production<W>, view: &View<W>) -> String {
+        match self.justifications.get(&production.node()) {
+            Some(justification) => justification.name(),
+            None => view.machine.names.of(production).to_owned(),
+        }
     }
 
     fn pause_if(&mut self, wanted: bool, view: &View<W>) {

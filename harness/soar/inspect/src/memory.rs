@@ -8,6 +8,7 @@ use soarlet_kernel::inspect::{self, Inspect, Pending};
 use soarlet_kernel::{self as kernel, Impasse, PreferenceKind, Production};
 
 use crate::element::Element;
+use crate::justification::Justification;
 use crate::symbol::{Made, Symbol};
 use crate::timetags::{Matched, Timetags, Wme};
 
@@ -115,6 +116,8 @@ pub struct Memory {
     pub assertions: Vec<Assertion>,
     /// The rules of those that wait to retract.
     pub retractions: Vec<String>,
+    /// The justifications, oldest first.
+    pub justifications: Vec<Justification>,
     /// Every element with its timetag, by identifier, attribute and value.
     pub wmes: Vec<Arc<Wme>>,
     objects: BTreeMap<Id, Object>,
@@ -128,7 +131,7 @@ pub(crate) enum Support<W> {
 }
 
 impl Memory {
-    /// `maker` finds the firing behind a support.
+    /// `maker` finds the firing behind a support. Retractions and justifications are left to add.
     pub(crate) fn read<'a, W: HostWord>(
         view: &View<W>,
         identifiers: &mut Identifiers<W>,
@@ -185,20 +188,18 @@ impl Memory {
                 .sort_by(|a, b| order(&a.element, &b.element).then_with(|| a.rule.cmp(&b.rule)));
             objects.insert(name, object);
         }
-        let (mut assertions, mut retractions) = (Vec::new(), Vec::new());
-        for (production, pending) in view.agenda() {
-            let rule = view.machine.names.of(production).to_owned();
-            match pending {
-                Pending::Retraction => retractions.push(rule),
-                Pending::Assertion(token, o_supported) => assertions.push(Assertion {
-                    rule,
+        let assertions = view
+            .agenda()
+            .filter_map(|(production, pending)| match pending {
+                Pending::Retraction => None,
+                Pending::Assertion(token, o_supported) => Some(Assertion {
+                    rule: view.machine.names.of(production).to_owned(),
                     o_supported,
                     matched: timetags.matched(view, token),
                 }),
-            }
-        }
+            });
+        let mut assertions = Vec::from_iter(assertions);
         assertions.sort_by(|a, b| a.rule.cmp(&b.rule));
-        retractions.sort();
         let mut wmes = Vec::from_iter(timetags.iter().cloned());
         wmes.retain(|wme| objects.contains_key(&wme.element.id));
         wmes.sort_by(|a, b| a.partial_cmp(b).expect("no float is NaN"));
@@ -206,7 +207,8 @@ impl Memory {
         Self {
             states: Vec::from_iter(states.map(|state| State::new(view, identifiers, state))),
             assertions,
-            retractions,
+            retractions: Vec::new(),
+            justifications: Vec::new(),
             wmes,
             objects,
         }

@@ -34,7 +34,7 @@ mod settings;
 mod source;
 mod uses;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
@@ -47,7 +47,7 @@ pub use settings::{Learning, NumericMode, Policy, Selection, Settings, Singleton
 pub use source::Span;
 pub use uses::Uses;
 
-use commands::Loader;
+use commands::{Aliases, Loader};
 use source::Sources;
 
 /// An agent as its files leave it: the rules that remain, and the settings.
@@ -60,6 +60,7 @@ pub struct Program {
     /// What was accepted but may not do what its author meant.
     pub warnings: Diagnostics,
     sources: Sources,
+    aliases: Aliases,
 }
 
 impl Program {
@@ -79,6 +80,11 @@ impl Program {
         let mut loader = Loader::resume(self.clone(), fired);
         loader.read_typed(text, directory);
         loader.finish()
+    }
+
+    /// The other names of commands, Soar's own among them, each with what it stands for.
+    pub fn aliases(&self) -> BTreeMap<String, String> {
+        self.aliases.list()
     }
 
     /// An error that underlines `span`. `help` says what to do about it, and may be empty.

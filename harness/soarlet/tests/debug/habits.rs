@@ -59,7 +59,7 @@ enum Answer {
 #[case(0, "soar max-nil-output-cycles 2; run --output", Has("No output in 2 decisions."))]
 #[case(3, "run --goal", Has("After decision 4."))]
 #[case(0, "soar stop-phase apply; run 2", Has("(count)\nBefore the apply phase of decision 2."))]
-#[case(0, "set-stop-phase decide; step; step", Has("(start)\nBefore the decide phase of decision 2."))]
+#[case(0, "set-stop-phase decision; step; step", Has("(start)\nBefore the decide phase of decision 2."))]
 #[case(4, "init-soar", Is("Before decision 1, with 1 chunk.\n"))]
 #[case(4, "soar init; p s1", Has("(S1 ^io I1 ^superstate nil ^type state)"))]
 #[case(4, "is; fc -f", Is("Before decision 1, with 1 chunk.\nfirings  rule\n"))]
@@ -94,7 +94,7 @@ enum Answer {
 #[case(3, "pbreak -s return; run; gds_print", Has("  (S1 ^count 0)\n"))]
 #[case(1, "preferences", Has("(S1 ^operator O2 (count) +)  :I       propose*count"))]
 #[case(1, "preferences s1 operator --names", Has("propose*count"))]
-#[case(1, "preferences s1 count -3", Has("apply*start\n    (8: S1 ^operator O1)\n"))]
+#[case(1, "preferences -3 s1 count", Has("apply*start\n    (8: S1 ^operator O1)\n"))]
 #[case(1, "pref s1 count --timetags", Has("apply*start 8 "))]
 #[case(1, "preferences o2", Has("(S1 ^operator O2 (count) +)"))]
 #[case(1, "preferences --object s1", Has("(S1 ^box B1 +)"))]
@@ -112,7 +112,8 @@ enum Answer {
 #[case(0, "p -D -F", Is("a.soar:11: spare\n"))]
 #[case(4, "pc", Is("chunk*1\n"))]
 #[case(4, "print --chunks --full", Has("sp {chunk*1\n"))]
-#[case(4, "production", Is("8 productions (1 default, 6 user, 1 chunks)\n"))]
+#[case(4, "print --justifications", Is("No justifications.\n"))]
+#[case(4, "production", Is("8 productions (1 default, 6 user, 1 chunks), 0 justifications\n"))]
 #[case(1, "sp {hi (state <s> ^count 0) --> (write hello)}; step", Is("Added hi.\nhello\n     2:    O: O2 (count)\n"))]
 #[case(1, "sp \"hi (state <s> ^count 0) --> (write hello)\"; step", Has("hello\n"))]
 #[case(0, "sp {spare (state <s> ^superstate nil) --> (halt)}; run", Is("Replaced spare.\nThe agent halted in decision 1.\n"))]
@@ -206,7 +207,7 @@ enum Answer {
 #[case(0, "time run 1", Has(" s\n"))]
 #[case(4, "ctf c.soar print -c -f; ex -c; source c.soar; pc", Has("\nchunk*1\n"))]
 #[case(4, "save chunks c.soar; ex -c; source c.soar; pc", Has("\nchunk*1\n"))]
-#[case(4, "save agent all.soar; ex -a; chunk never; source all.soar; production; chunk", Has("1 chunks)\nchunk always"))]
+#[case(4, "save agent all.soar; ex -a; chunk never; source all.soar; production; chunk", Has("1 chunks), 0 justifications\nchunk always"))]
 fn works_as_in_soar(#[case] decisions: u32, #[case] lines: &str, #[case] answer: Answer) {
     let given = folder().after(&format!("run {decisions}"), lines);
     match answer {

@@ -183,3 +183,29 @@ fn control_characters_do_not_reach_the_terminal() {
     let folder = Folder::rules("sp {r (state <s> ^superstate nil) --> (write |a\x1b[2Jb|)}");
     assert_eq!(folder.answer("watch 0; step"), "a\\u{1b}[2Jb\n");
 }
+
+#[test]
+fn a_justification_is_there_while_it_supports_its_result() {
+    let rules = "sp {give (state <s> ^superstate <top>) (<top> ^superstate nil ^io.input-link <in>)
+        (<in> -^stop) -{(<in> ^wall <w>) (<w> ^near yes)} --> (<top> ^gift 1)}";
+    let folder = Folder::rules(rules);
+    assert_eq!(folder.after("step", "print -j"), "justify*1\n");
+    let printed = folder.after("step", "print justify*1");
+    assert_has(&printed, "sp {justify*1\n    :justification\n");
+    assert_has(&printed, "    (I1 ^input-link I2)\n");
+    assert_has(&printed, "    -(I2 ^stop *)\n");
+    assert_has(&printed, "    -{(I2 ^wall *) (* ^near yes)}\n");
+    assert_has(&printed, "    -->\n    (S1 ^gift 1 +)}\n");
+    let stopped = folder.after("step; input set stop 1; watch 0 -j", "step; print -j");
+    assert_eq!(stopped, "Retracting justify*1\nNo justifications.\n");
+}
+
+#[test]
+fn the_aliases_of_an_agent_are_known_and_can_be_changed() {
+    let folder = Folder::rules(&format!("alias io p -d 2 I1\n{COUNTER}"));
+    assert_eq!(folder.answer("io"), folder.answer("print I1 --depth 2"));
+    assert_eq!(
+        folder.answer("alias s echo hello; s; unalias s; s"),
+        "hello\n     1:    O: O1 (start)\n"
+    );
+}

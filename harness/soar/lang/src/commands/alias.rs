@@ -1,7 +1,7 @@
 //! Other names for commands: Soar's own, and those that `alias` defines.
 
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use super::Outcome;
 use super::arguments::Arguments;
@@ -28,7 +28,14 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("predict", "decide predict"),
     ("select", "decide select"),
     ("srand", "decide srand"),
-    ("c ef ei es et i save-backtraces wt", "explain"),
+    ("save-backtraces", "explain all"),
+    ("c", "explain chunk"),
+    ("et", "explain explanation-trace"),
+    ("ef", "explain formation"),
+    ("ei", "explain identity"),
+    ("i", "explain instantiation"),
+    ("es", "explain stats"),
+    ("wt", "explain wm-trace"),
     ("? man", "help"),
     ("source", "load file"),
     ("load-library", "load library"),
@@ -40,7 +47,12 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("clog", "output log"),
     ("default-wme-depth set-default-depth", "output print-depth"),
     ("warnings", "output warnings"),
-    ("gds_print p pc ps varprint wmes", "print"),
+    ("p", "print"),
+    ("pc", "print --chunks"),
+    ("gds_print", "print --gds"),
+    ("wmes", "print --internal"),
+    ("ps", "print --stack"),
+    ("varprint", "print --varprint --depth 100"),
     ("pbreak", "production break"),
     ("ex excise", "production excise"),
     ("production-find", "production find"),
@@ -50,7 +62,9 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("multi-attributes", "production optimize-attribute"),
     ("pw pwatch", "production watch"),
     ("topd", "pwd"),
-    ("d e r s step", "run"),
+    ("r", "run"),
+    ("d s step", "run -d"),
+    ("e", "run -e"),
     ("capture-input", "save percepts"),
     ("soarnews", "soar"),
     ("init init-soar is", "soar init"),
@@ -76,15 +90,15 @@ const BUILT_IN: &[(&str, &str)] = &[
 ];
 
 /// The words of an alias, as they stood in its file.
-pub(super) type Meaning = Rc<[(String, Span, bool)]>;
+pub(super) type Meaning = Arc<[(String, Span, bool)]>;
 
 /// An alias that was removed has no words.
-#[derive(Default)]
-pub(super) struct Aliases(HashMap<String, Meaning>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Aliases(HashMap<String, Meaning>);
 
 impl Aliases {
     /// Carries out `alias`.
-    pub fn define(&mut self, mut arguments: Arguments<'_>) -> Outcome {
+    pub(super) fn define(&mut self, mut arguments: Arguments<'_>) -> Outcome {
         let removes = !arguments.options("r:remove d:disable :off")?.is_empty();
         let Some((name, meaning)) = arguments.words().split_first() else {
             return Ok(());
@@ -97,7 +111,29 @@ impl Aliases {
         Ok(())
     }
 
-    pub fn meaning(&self, name: Word<'_>) -> Option<Meaning> {
+    /// Each name with its words, of which any that has spaces is in quotes.
+    pub fn list(&self) -> BTreeMap<String, String> {
+        let built_in = BUILT_IN.iter().flat_map(|&(names, meaning)| {
+            names
+                .split(' ')
+                .map(move |name| (name.to_owned(), meaning.to_owned()))
+        });
+        let defined = self.0.iter().map(|(name, meaning)| {
+            let words = meaning.iter().map(|(word, ..)| {
+                match word.contains(char::is_whitespace) && meaning.len() > 1 {
+                    true => format!("\"{word}\""),
+                    false => word.clone(),
+                }
+            });
+            (name.clone(), Vec::from_iter(words).join(" "))
+        });
+        let mut all = BTreeMap::new();
+        all.extend(built_in.chain(defined));
+        all.retain(|_, meaning| !meaning.is_empty());
+        all
+    }
+
+    pub(super) fn meaning(&self, name: Word<'_>) -> Option<Meaning> {
         let built_in = || {
             let is_it = |(names, _): &&(&str, &str)| names.split(' ').any(|it| it == name.text);
             let words = BUILT_IN.iter().find(is_it)?.1.split(' ');

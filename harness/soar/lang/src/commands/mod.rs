@@ -19,7 +19,7 @@ use crate::rule_set::RuleSet;
 use crate::script::{Script, Word};
 use crate::source::Sources;
 use crate::{Diagnostics, Kind, Program, Settings, Severity, Span, limits, parser};
-use alias::Aliases;
+pub(crate) use alias::Aliases;
 use arguments::{Arguments, resolve};
 use files::Files;
 
@@ -54,6 +54,7 @@ impl Loader {
     pub fn resume(program: Program, fired: HashSet<String>) -> Self {
         Self {
             sources: program.sources,
+            aliases: program.aliases,
             rules: RuleSet::resume(program.rules),
             settings: program.settings,
             fired,
@@ -70,6 +71,7 @@ impl Loader {
             settings: self.settings,
             warnings: self.diagnostics,
             sources: self.sources,
+            aliases: self.aliases,
         })
     }
 
