@@ -30,6 +30,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.prune(parent);
     }
 
+    /// Forgets all that [`Agent::add_singleton`] has said.
+    pub fn remove_singletons(&mut self) {
+        self.free_clauses(Globals::singletons().head());
+    }
+
     /// Removes an element that rules made, with all its preferences, if there is one.
     pub fn remove_element(&mut self, id: W, attribute: W, value: W) {
         let id = Identifier::from_word(id);

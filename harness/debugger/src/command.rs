@@ -526,6 +526,16 @@ pub(super) enum Chunk {
     BottomOnly(Setting),
     /// Backtrace through the preferences that chose an operator
     AddOsk(Setting),
+    /// Learn from what rests on an absence in a substate
+    AllowLocalNegations(Setting),
+    /// The most chunks in a decision
+    MaxChunks(Setting),
+    /// The most duplicates from one rule in a decision
+    MaxDupes(Setting),
+    /// Elements that are the only ones of their attribute, such as `state name constant`
+    Singleton(Setting),
+    /// Take every other attribute for a singleton
+    AutomaticallyCreateSingletons(Setting),
     /// Stop a run after each decision that learns
     Interrupt { switch: Option<Switch> },
     /// Count the chunks

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use soarlet_inspect::Phase;
-use soarlet_lang::{Learning, NumericMode, Policy, Selection, Settings};
+use soarlet_lang::{Learning, NumericMode, Policy, Selection, Settings, SymbolType};
 use soarlet_model::Error;
 
 use super::command::{Chunk, Decide, Setting, Soar, StopPhase, Switch};
@@ -14,6 +14,16 @@ const DEFAULT_LIMIT: u32 = 100;
 
 fn switch(on: bool) -> &'static str {
     if on { "on" } else { "off" }
+}
+
+fn type_name(pattern: SymbolType) -> &'static str {
+    match pattern {
+        SymbolType::Any => "any",
+        SymbolType::State => "state",
+        SymbolType::Operator => "operator",
+        SymbolType::Identifier => "identifier",
+        SymbolType::Constant => "constant",
+    }
 }
 
 /// The commands that would make these settings.
@@ -39,6 +49,16 @@ pub(super) fn commands(settings: &Settings) -> Vec<String> {
         format!("chunk {learning}"),
         format!("chunk bottom-only {}", switch(settings.bottom_only)),
         format!("chunk add-osk {}", switch(settings.add_osk == Some(true))),
+        format!(
+            "chunk allow-local-negations {}",
+            switch(settings.allow_local_negations)
+        ),
+        format!("chunk max-chunks {}", settings.max_chunks),
+        format!("chunk max-dupes {}", settings.max_dupes),
+        format!(
+            "chunk automatically-create-singletons {}",
+            switch(settings.automatic_singletons)
+        ),
         format!("decide indifferent-selection --{selection}"),
         format!(
             "decide indifferent-selection --epsilon {}",
@@ -67,6 +87,10 @@ pub(super) fn commands(settings: &Settings) -> Vec<String> {
             .iter()
             .map(|channel| format!("output agent-logs {channel} off")),
     );
+    lines.extend(settings.singletons.iter().map(|it| {
+        let [id, value] = [it.id, it.value].map(type_name);
+        format!("chunk singleton {id} {{{}}} {value}", it.attribute)
+    }));
     // These decide what the function `trace` writes.
     let levels = (1..).zip(["decisions", "phases", "user", "default", "chunks"]);
     let traced = levels.filter(|(level, _)| settings.trace_levels.contains(level));
@@ -115,6 +139,15 @@ impl Debugger<'_> {
             }
             Chunk::BottomOnly(value) => self.set("chunk bottom-only", value, say),
             Chunk::AddOsk(value) => self.set("chunk add-osk", value, say),
+            Chunk::AllowLocalNegations(value) => {
+                self.set("chunk allow-local-negations", value, say)
+            }
+            Chunk::MaxChunks(value) => self.set("chunk max-chunks", value, say),
+            Chunk::MaxDupes(value) => self.set("chunk max-dupes", value, say),
+            Chunk::Singleton(value) => self.set("chunk singleton", value, say),
+            Chunk::AutomaticallyCreateSingletons(value) => {
+                self.set("chunk automatically-create-singletons", value, say)
+            }
             Chunk::Interrupt { switch } => {
                 self.stop_on_chunks = switch.map_or(self.stop_on_chunks, |it| it == Switch::On);
                 Ok(self.settings("chunk interrupt"))

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use soarlet_kernel::{Fault, Machine, Settings};
+use soarlet_kernel::{Fault, Learning, Machine, Settings};
 use soarlet_lang::{Action, Function, Program, Rule, Uses};
 
 use crate::compile::compile;
 use crate::host::{HostWord, Kernel};
 use crate::settings::Options;
+use crate::singletons;
 
 /// What leads from one program to another.
 #[derive(Debug)]
@@ -54,6 +55,10 @@ impl Revision {
             kernel.machine.fault(Fault::OutOfMemory);
         }
         kernel.configure(&settings);
+        kernel.remove_singletons();
+        if settings.learning != Learning::Never {
+            singletons::add(kernel, &self.added.settings);
+        }
         kernel.machine.selector.configure(&self.added.settings);
         if let Some(seed) = self.added.settings.seed {
             kernel.machine.functions.seed(seed);
