@@ -105,7 +105,11 @@ def load_scenario(path: Path) -> Scenario:
     for entry in inputs:
         if type(entry) is not dict:
             raise ScenarioError("each input must be a table")
-        check_keys(entry, {"at": int}, {"set": dict, "add": dict, "remove": list})
+        check_keys(
+            entry,
+            {"at": int},
+            {"set": dict, "add": dict, "remove": list, "status": dict},
+        )
         check_values(entry.get("set", {}), tables_in_arrays=False)
         check_values(entry.get("add", {}), tables_in_arrays=True)
         if any(type(dotted) is not str for dotted in entry.get("remove", [])):
@@ -309,6 +313,23 @@ class Tracer:
                 self.completed.add(value.GetValueAsString())
                 value.ConvertToIdentifier().AddStatusComplete()
 
+    def answer(self, statuses: Table) -> None:
+        """Give each command its status. `timer#2` is the second oldest `^timer`."""
+        link = self.agent.GetOutputLink()
+        elements = [
+            link.GetChild(n) for n in range(link.GetNumberChildren() if link else 0)
+        ]
+        elements.sort(key=lambda element: element.GetTimeTag())
+        for key, status in statuses.items():
+            attribute, _, number = key.partition("#")
+            alike = [
+                e
+                for e in elements
+                if e.IsIdentifier() and e.GetAttribute() == attribute
+            ]
+            for found in alike[int(number or 1) - 1 :][:1]:
+                found.ConvertToIdentifier().CreateStringWME("status", status)
+
     def run_decision(self) -> list[Event]:
         """Run input, propose, decide, apply and output, unless the agent halts."""
         self.events = []
@@ -343,6 +364,7 @@ def trace(agent: sml.Agent, scenario: Scenario) -> Iterator[str]:
             tracer.completed.clear()
         for entry in scenario.inputs:
             if entry["at"] == decision:
+                tracer.answer(entry.get("status", {}))
                 input_link.apply(entry)
         if scenario.complete:
             tracer.complete_commands()

@@ -13,7 +13,7 @@ pub const BUSY: u8 = 0xb5;
 /// the protocol of the RCX's ROM holds it.
 const ESCAPE: u8 = 0xfd;
 /// Laid over each byte, because long runs of zeros blind an infrared receiver.
-const WHITENING: u8 = 0x55;
+pub(crate) const WHITENING: u8 = 0x55;
 
 const CAPACITY: usize = 96;
 const CRC_BYTES: usize = 4;

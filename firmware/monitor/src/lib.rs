@@ -34,6 +34,6 @@ pub use board::{Board, Key, Show};
 pub use commands::run;
 pub use devices::hear;
 pub use global::{Global, Shared};
-pub use safety::{beat, watch};
+pub use safety::{beat, interject, watch};
 
 use global::Flag;

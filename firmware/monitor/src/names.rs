@@ -89,9 +89,10 @@ names! {
     PowerB "power-b" POWER,
     PowerC "power-c" POWER,
     Display "display" Output(Range(-9999..=9999)),
-    Send "send" Command(&[Message]),
+    Send "send" Command(&[SentMessage]),
     Tone "tone" Command(&[Hz, Ms]),
     Timer "timer" Command(&[Ms]),
+    SentMessage "message" Parameter(Range(1..=255)),
     Hz "hz" Parameter(Range(31..=MOST)),
     Ms "ms" Parameter(Range(0..=MOST)),
     Status "status" Parameter(OneOf(&[Complete, Error])),
@@ -123,8 +124,25 @@ pub const FULL_POWER: u8 = 100;
 pub const MOST_TIMERS: usize = 8;
 /// A message waits until the line has been quiet for so long. Others get their turn that way.
 pub const QUIET_MS: u16 = 20;
-/// A touch sensor is pressed if its port reads less than this.
-pub const PRESSED_BELOW: u16 = 512;
+/// The [`level`] of a touch sensor that is pressed.
+pub const PRESSED: u8 = 2;
+
+/// Which of a rotation sensor's four levels a reading is, in the order in which its count rises.
+#[inline(never)]
+pub fn level(reading: u16) -> u8 {
+    match reading {
+        ..512 => PRESSED,
+        512..768 => 3,
+        768..960 => 1,
+        960.. => 0,
+    }
+}
+
+/// The step from one [`level`] to another. One on is 1 and three on is -1. Two could be either.
+pub fn step(from: u8, to: u8) -> i16 {
+    let on = to.wrapping_sub(from);
+    i16::from(on & 1) - i16::from(on & on << 1 & 2)
+}
 
 /// The `^light` of a port that has this reading. The scale is the one that RCX programs expect.
 pub fn light(reading: u16) -> u16 {

@@ -1,7 +1,9 @@
 //! The watch on the keys, the battery and the host. It runs in an interrupt, about 30 times a
 //! second, so it can cut the motors in the middle of any decision.
 
-use crate::devices::{self, motors};
+use crate::devices::{self, motors, wiring};
+use crate::frame::WHITENING;
+use crate::protocol::RESET;
 use crate::{Board, Flag, Key, Shared, globals};
 
 /// While the devices are on, every so many beats are a look.
@@ -32,11 +34,16 @@ globals! {
 /// The devices' work for one beat. A board calls it from the interrupt of [`Board::set_beating`].
 #[inline(always)]
 pub fn beat<B: Board>() {
-    devices::beat::<B>();
     let beats = BEATS.get().wrapping_add(1);
     BEATS.set(beats);
+    // An agent that has only raw sensors and motors at full power pays for nothing but the looks.
     if beats.is_multiple_of(BEATS_A_LOOK) {
         look::<B>();
+    } else if wiring::has_names() {
+        motors::pulse::<B>();
+    }
+    if wiring::has_names() {
+        devices::advance::<B>();
     }
 }
 
@@ -45,6 +52,15 @@ pub fn beat<B: Board>() {
 pub fn watch<B: Board>() {
     if !devices::are_on() {
         look::<B>();
+    }
+}
+
+/// Takes a byte that came while the monitor was at work, and so would be lost. A host that does not
+/// wait for its reply is sending a reset, and wants the motors stopped.
+#[inline(always)]
+pub fn interject(byte: u8) {
+    if byte == RESET ^ WHITENING {
+        motors::ALLOWED.set(false);
     }
 }
 

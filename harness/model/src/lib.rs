@@ -8,7 +8,6 @@
 //!   through [`output`].
 
 pub mod board;
-pub mod device;
 mod error;
 pub mod files;
 pub mod measure;
@@ -24,4 +23,5 @@ pub use board::{Board, TargetName};
 pub use error::{Error, Status};
 pub use provenance::Provenance;
 pub use scenario::Scenario;
+pub use soarlet_devices as device;
 pub use step::Step;

@@ -149,13 +149,13 @@ impl Rig {
     fn fit(&self, twin: &mut Twin, scenario: &Scenario) -> Result<(), Error> {
         let power = self.live.as_ref().map_or(0, |it| power_flags(it.powered));
         let flags = power | if self.motors { Wiring::MOTORS } else { 0 };
-        if flags != 0 {
-            twin.wire(flags)?;
-        }
-        if let Some(live) = &self.live {
-            let output =
-                Outputs::sparing(scenario.files()).open(&live.recording, &kind::RECORDING)?;
-            twin.take_sensors(Recording::new(output, scenario)?);
+        if self.motors || self.live.is_some() {
+            let recording = self.live.as_ref().map(|live| {
+                let output =
+                    Outputs::sparing(scenario.files()).open(&live.recording, &kind::RECORDING)?;
+                Recording::new(output, scenario)
+            });
+            twin.wire(flags, recording.transpose()?)?;
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! The devices' beat, from the watchdog timer in its interval mode. The other three timers are the
 //! stopwatch, the speaker and the infrared carrier.
 
-use crate::Rcx;
 use crate::chip::{self, read, write_word};
+use crate::{Rcx, serial};
 
 const TCSR: u16 = 0xffa8;
 const VECTOR: u16 = 0xfdbe;
@@ -27,5 +27,8 @@ extern "C" fn on_beat() {
     // The flag is cleared by reading it and then writing 0.
     read(TCSR);
     set(true);
+    if let Some(byte) = serial::eavesdrop() {
+        soarlet_monitor::interject(byte);
+    }
     soarlet_monitor::beat::<Rcx>();
 }

@@ -53,7 +53,7 @@ const NUMERALS: [u8; 10] = [
 
 const E: u8 = BARS | LEFT;
 /// In place of a number.
-const BLANK: u16 = u16::MAX;
+const BLANK: u16 = 0x8000;
 
 globals! {
     /// The segments of the four digits before the figure, from the right.
@@ -83,7 +83,7 @@ pub fn switch_off() {
 fn draw(figure: u8, icons: u8, mut number: u16) {
     for digit in DIGITS.iter() {
         digit.set(0);
-        if number != BLANK {
+        if number < BLANK {
             let tens = number / 10;
             let ones = (number as u8).wrapping_sub((tens as u8).wrapping_mul(10));
             digit.set(NUMERALS.get(usize::from(ones)).map_or(0, |&it| it.into()));

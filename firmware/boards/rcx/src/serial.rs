@@ -76,14 +76,29 @@ pub fn send(byte: u8) {
 /// one that is sending need not say so.
 #[inline(always)]
 pub fn repeat_busy() {
-    if read(SCR) == TE && read(SSR) & TEND != 0 {
+    if read(SCR) & !RE == TE && read(SSR) & TEND != 0 {
         write(TDR, BUSY);
         chip::clear_bit(SSR, TDRE_BIT);
     }
 }
 
+/// Listens without interrupts while the monitor is at work on a request, and gives the last byte
+/// heard in that way. It must be called more often than bytes come.
+#[inline(always)]
+pub fn eavesdrop() -> Option<u8> {
+    if read(SCR) & !RE != TE {
+        return None;
+    }
+    let status = read(SSR);
+    if status & TEND != 0 {
+        write(SCR, TE | RE);
+    }
+    write(SSR, TDRE | TEND);
+    (status & RDRF != 0).then(|| read(RDR))
+}
+
 pub fn receive(wait: bool) -> Option<u8> {
-    if read(SCR) & RE == 0 {
+    if read(SCR) & RIE == 0 {
         await_transmitter(TEND);
         write(SCR, TE | RE | RIE);
     }

@@ -77,12 +77,13 @@ pub fn reset() {
 }
 
 pub fn advance<B: Board>() {
-    let mut fraction = FRACTION.get() + B::BEAT_MICROSECONDS / UNIT;
-    if fraction >= SECOND {
-        fraction -= SECOND;
+    let beat = B::BEAT_MICROSECONDS / UNIT;
+    let mut fraction = FRACTION.get();
+    if fraction >= SECOND - beat {
+        fraction = fraction.wrapping_sub(SECOND);
         SECONDS.set(SECONDS.get().wrapping_add(1));
     }
-    FRACTION.set(fraction);
+    FRACTION.set(fraction.wrapping_add(beat));
     for countdown in COUNTDOWNS.iter() {
         if let Some(beats) = countdown.beats.get().checked_sub(1) {
             countdown.beats.set(beats);

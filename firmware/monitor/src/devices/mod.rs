@@ -43,17 +43,9 @@ pub fn switch_off<B: Board>() {
     B::power_sensors(0);
 }
 
-/// An agent that has only raw sensors and motors at full power pays for none of this.
-#[inline(always)]
-pub fn beat<B: Board>() {
-    if wiring::has_names() {
-        advance::<B>();
-    }
-}
-
+/// Does one beat's work, but for the motors' pulse.
 #[inline(never)]
-fn advance<B: Board>() {
-    motors::pulse::<B>();
+pub fn advance<B: Board>() {
     ports::sample::<B>();
     clock::advance::<B>();
 }

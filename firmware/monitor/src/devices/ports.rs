@@ -4,30 +4,23 @@
 //! which they come tells its direction. A pressed touch sensor has the lowest level.
 
 use super::wiring::word_at;
-use crate::names::{Name, PRESSED_BELOW};
+use crate::names::{Name, PRESSED, level, step};
 use crate::{Board, Shared, globals};
 
-/// The lowest level's place in the order of a forward turn.
-const LOWEST: u8 = 2;
-/// A level counts when it has been read so many times in a row. That passes over the readings
-/// between two levels of a rotation sensor, and over the bounce of a switch.
-const STEADY_ROTATION: u8 = 2;
-const STEADY_TOUCH: u8 = 5;
+/// A level counts when it is the same as these of the readings before it: one for a rotation sensor,
+/// which passes over what lies between two levels, and four for a switch, which outlasts its bounce.
+const ROTATION_STEADY: u8 = 0b11;
+const TOUCH_STEADY: u8 = 0b1111_1111;
+/// Times a level, this is four readings of it.
+const FOUR_ALIKE: u8 = 0b0101_0101;
 
-#[repr(C)]
-struct Port {
-    steps: Shared<i16>,
-    /// The last level that was steady.
-    level: Shared<u8>,
-    /// The last level that was read, and how many times in a row.
-    latest: Shared<u8>,
-    times: Shared<u8>,
-}
-
+// Whole words, which take less code to reach in an array than bytes do.
 globals! {
-    static PORTS: [Port; 3] = [const {
-        Port { steps: Shared::new(0), level: Shared::new(0), latest: Shared::new(0), times: Shared::new(0) }
-    }; 3];
+    static STEPS: [Shared<i16>; 3] = [const { Shared::new(0) }; 3];
+    /// The last level that counted.
+    static LEVELS: [Shared<u16>; 3] = [const { Shared::new(0) }; 3];
+    /// The last four levels that were read, two bits each, with the latest lowest.
+    static HISTORIES: [Shared<u16>; 3] = [const { Shared::new(0) }; 3];
 }
 
 /// Reads a port from outside an interrupt.
@@ -37,55 +30,35 @@ pub fn read<B: Board>(port: u8) -> u16 {
 }
 
 pub fn is_pressed(port: usize) -> bool {
-    PORTS[port].level.get() == LOWEST
+    LEVELS[port].get() as u8 == PRESSED
 }
 
 pub fn steps(port: usize) -> i16 {
-    PORTS[port].steps.get()
-}
-
-#[inline(never)]
-fn level(reading: u16) -> u8 {
-    match reading {
-        ..PRESSED_BELOW => LOWEST,
-        PRESSED_BELOW..768 => 3,
-        768..960 => 1,
-        960.. => 0,
-    }
+    STEPS[port].get()
 }
 
 pub fn reset<B: Board>() {
-    for (number, port) in PORTS.iter().enumerate() {
-        port.steps.set(0);
-        port.times.set(0);
-        port.level.set(level(read::<B>(number as u8)));
+    for port in 0..3 {
+        STEPS[port].set(0);
+        LEVELS[port].set(level(read::<B>(port as u8)).into());
     }
 }
 
 pub fn sample<B: Board>() {
-    for (number, port) in PORTS.iter().enumerate() {
-        let steady = if word_at(Name::Rotation1, number) != 0 {
-            STEADY_ROTATION
-        } else if word_at(Name::Touch1, number) != 0 {
-            STEADY_TOUCH
+    for port in 0..3 {
+        let steady = if word_at(Name::Rotation1, port) != 0 {
+            ROTATION_STEADY
+        } else if word_at(Name::Touch1, port) != 0 {
+            TOUCH_STEADY
         } else {
             continue;
         };
-        let level = level(B::sensor(number as u8));
-        let mut times = port.times.get().wrapping_add(1);
-        if level != port.latest.get() {
-            port.latest.set(level);
-            times = 1;
-        }
-        port.times.set(times);
-        if times == steady {
-            // One on is a step forward, three on is a step back, and two on could be either.
-            let on = level.wrapping_sub(port.level.get());
-            if on & 1 != 0 {
-                let step = 1 - i16::from(on & 2);
-                port.steps.set(port.steps.get().wrapping_add(step));
-            }
-            port.level.set(level);
+        let (level, history) = (level(B::sensor(port as u8)), HISTORIES[port].get() as u8);
+        HISTORIES[port].set((history << 2 | level).into());
+        if (history ^ level.wrapping_mul(FOUR_ALIKE)) & steady == 0 {
+            let step = step(LEVELS[port].get() as u8, level);
+            STEPS[port].set(STEPS[port].get().wrapping_add(step));
+            LEVELS[port].set(level.into());
         }
     }
 }

@@ -40,8 +40,8 @@ fn advance<B: Board>(kind: Name, command: i16) -> i16 {
         }
         countdown.free();
     } else if kind == Name::Send {
-        let message = integer::<B>(command, word(Name::Message));
-        if !is_within(message, const { Name::Message.bounds() }) {
+        let message = integer::<B>(command, word(Name::SentMessage));
+        if !is_within(message, const { Name::SentMessage.bounds() }) {
             return word(Name::Error);
         } else if clock::pause().is_running() {
             return 0;

@@ -1,7 +1,8 @@
 //! The RCX's memory map, and what each access costs.
 
-use crate::Cause;
 use crate::chip::{Chip, FIRST_REGISTER};
+use crate::motors::Output;
+use crate::{Cause, Motor};
 use soarlet_h8::Bus;
 
 pub const ROM_BYTES: usize = 0x4000;
@@ -47,7 +48,7 @@ pub struct Board {
     pages: [Page; PAGES],
     ram_asleep: bool,
     pub chip: Chip,
-    pub motor_latch: u8,
+    pub motors: [Output; 3],
     pub now: u64,
     /// The CPU runs until this time. An access that may change what is due next brings it to 0.
     pub horizon: u64,
@@ -61,7 +62,7 @@ impl Board {
             pages: [Page::default(); PAGES],
             ram_asleep: false,
             chip: Chip::new(),
-            motor_latch: 0,
+            motors: [Output::new(); 3],
             now: 0,
             horizon: 0,
             fault: None,
@@ -123,6 +124,12 @@ impl Board {
         self.follow_ports();
     }
 
+    /// Sets the motor latch.
+    pub fn latch(&mut self, value: u8, now: u64) {
+        let outputs = self.motors.iter_mut().zip(Motor::from_latch(value));
+        outputs.for_each(|(output, motor)| output.set(motor, now));
+    }
+
     /// The region of an address, unless the access is a fault.
     fn reach(&mut self, address: u16) -> Option<Region> {
         let cause = match region(address) {
@@ -162,7 +169,7 @@ impl Board {
             }
             Some(Region::MotorLatch) => {
                 self.memory[usize::from(address)] = value;
-                self.motor_latch = value;
+                self.latch(value, now);
             }
             // ROM, or a fault.
             _ => {}

@@ -36,6 +36,10 @@ impl Lcd {
         self.screen
     }
 
+    pub fn is_on(&self) -> bool {
+        self.on
+    }
+
     pub fn set_pins(&mut self, (scl, sda): (bool, bool)) {
         let (scl_was, sda_was) = (!self.scl_low, !self.sda_low);
         (self.scl_low, self.sda_low) = (!scl, !sda);

@@ -27,8 +27,10 @@ mod board;
 mod brick;
 mod chip;
 mod faults;
+mod infrared;
 mod lcd;
 mod line;
+mod motors;
 mod observer;
 mod panel;
 #[cfg(unix)]
@@ -44,9 +46,11 @@ mod tower;
 
 pub use brick::{Brick, ImageError};
 pub use faults::{Adapter, Faults};
+pub use infrared::Flash;
 pub use line::Format;
+pub use motors::Effort;
 pub use observer::{Flow, Observer, Step};
-pub use panel::{Key, Motor, Sensor};
+pub use panel::{Key, Motor, Sensor, Sign};
 pub use screen::{Figure, Screen};
 #[cfg(unix)]
 pub use server::{Change, ServeError, Server};

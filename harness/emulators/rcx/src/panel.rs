@@ -64,3 +64,23 @@ impl fmt::Display for Motor {
         })
     }
 }
+
+/// So many tones and messages are kept for a caller that does not take them.
+const MOST_SIGNS: usize = 64;
+
+/// Something brief that a brick has done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    /// It began a tone of this many hertz.
+    Tone(u64),
+    /// It sent this message.
+    Message(u8),
+}
+
+impl Sign {
+    pub(crate) fn add_to(self, signs: &mut Vec<Self>) {
+        if signs.len() < MOST_SIGNS {
+            signs.push(self);
+        }
+    }
+}

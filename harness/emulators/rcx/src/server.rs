@@ -1,7 +1,7 @@
 //! A tower and brick in real time, for programs that want a serial port.
 
 use crate::pty::Pty;
-use crate::{Brick, Key, Motor, Screen, Stop, Tower};
+use crate::{Brick, Effort, Flash, Key, Motor, Screen, Sign, Stop, Tower};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,22 +11,25 @@ const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 const LONGEST_TURN: Duration = Duration::from_millis(250);
 /// A client that writes further ahead than this is made to wait.
 const LONGEST_BACKLOG: Duration = Duration::from_secs(5);
-/// The least wall-clock time between reports, since pulse-width modulation changes the motors
-/// each millisecond.
+/// The least wall-clock time between reports.
 const REPORT_INTERVAL: Duration = Duration::from_millis(20);
 /// Falling behind is reported once this much wall-clock time has been lost, and at most this often.
 const NOTABLE_LAG: Duration = Duration::from_millis(100);
 const LAG_INTERVAL: Duration = Duration::from_secs(10);
 /// How long a key is held, in emulated time.
 const KEY_PRESS: Duration = Duration::from_millis(100);
+/// A motor's power is told again when it has changed by more than this.
+const NOTABLE_POWER: f64 = 0.015;
 
 /// Something that a person looking at the brick would see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     /// The display now shows this.
     Screen(Screen),
     /// Motors A, B and C now do this.
-    Motors([Motor; 3]),
+    Motors([Effort; 3]),
+    /// It has sounded a tone or sent a message.
+    Sign(Sign),
 }
 
 /// Why a [`Server`] could not start or go on.
@@ -60,7 +63,9 @@ pub struct Server {
     last_turn: Instant,
     last_report: Instant,
     screen: Screen,
-    motors: [Motor; 3],
+    motors: [Effort; 3],
+    /// Someone has pressed On-Off to switch it off.
+    is_left_off: bool,
     lag: Lag,
 }
 
@@ -74,7 +79,8 @@ struct Lag {
 impl Server {
     /// Opens a pseudo-terminal and makes `link` a symbolic link to it. Emulated time will pass
     /// `speed` times as fast as the wall clock's. The ROM's loader does not switch off when idle,
-    /// since nobody is there to press On-Off.
+    /// since nobody is there to press On-Off. For the same reason firmware that has switched itself
+    /// off is switched on again when a client writes.
     pub fn new(mut tower: Tower, link: &Path, speed: f64) -> Result<Self, ServeError> {
         if !SPEEDS.contains(&speed) {
             return Err(ServeError::Speed { speed });
@@ -92,7 +98,11 @@ impl Server {
             last_turn: Instant::now(),
             last_report: Instant::now(),
             screen: Screen::default(),
-            motors: [Motor::Off; 3],
+            motors: [Effort {
+                motor: Motor::Off,
+                power: 1.0,
+            }; 3],
+            is_left_off: false,
             lag: Lag::default(),
         })
     }
@@ -104,6 +114,9 @@ impl Server {
 
     /// Presses a key and lets go. The brick does not wait for the wall clock meanwhile.
     pub fn press(&mut self, key: Key) -> Result<(), ServeError> {
+        if key == Key::OnOff {
+            self.is_left_off = !self.tower.brick().is_off();
+        }
         for pressed in [true, false] {
             self.tower.brick_mut().set_key(key, pressed);
             self.tower.wait(KEY_PRESS)?;
@@ -120,6 +133,18 @@ impl Server {
             *told = Some(Instant::now());
             std::mem::take(lost)
         })
+    }
+
+    /// Lets emulated time pass without the wall clock.
+    pub fn wait(&mut self, duration: Duration) -> Result<(), ServeError> {
+        Ok(self.tower.wait(duration)?)
+    }
+
+    /// Sends the brick a message as a remote control would, and waits until it is over.
+    pub fn send_message(&mut self, message: u8) -> Result<(), ServeError> {
+        let (now, brick) = (self.tower.brick().states(), self.tower.brick_mut());
+        Flash::message(message, 0).for_each(|flash| brick.see(flash, now));
+        self.wait(KEY_PRESS)
     }
 
     /// Serves for a few milliseconds.
@@ -142,6 +167,9 @@ impl Server {
         self.lag.lost += owed.saturating_sub(LONGEST_TURN).div_f64(self.speed);
         self.last_turn = now;
         self.tower.wait(owed.min(LONGEST_TURN))?;
+        if written > 0 && self.tower.brick().is_off() && !self.is_left_off {
+            self.press(Key::OnOff)?;
+        }
         self.tower.set_format(format);
         self.tower.enqueue(&buffer[..written]);
         while let heard @ 1.. = self.tower.read(&mut buffer, Duration::ZERO)? {
@@ -154,9 +182,16 @@ impl Server {
             if std::mem::replace(&mut self.screen, brick.screen()) != self.screen {
                 report(Change::Screen(self.screen));
             }
-            if std::mem::replace(&mut self.motors, brick.motors()) != self.motors {
-                report(Change::Motors(self.motors));
+            let differs = |(now, told): (&Effort, &Effort)| {
+                now.motor != told.motor || (now.power - told.power).abs() > NOTABLE_POWER
+            };
+            let efforts = brick.steady_efforts();
+            if let Some(efforts) = efforts.filter(|it| it.iter().zip(&self.motors).any(differs)) {
+                self.motors = efforts;
+                report(Change::Motors(efforts));
             }
+            let signs = self.tower.brick_mut().take_signs();
+            signs.into_iter().map(Change::Sign).for_each(report);
         }
         Ok(())
     }

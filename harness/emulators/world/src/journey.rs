@@ -1,205 +1,118 @@
-//! Where the robot has been, and the figures that sum it up.
+//! Where the bodies have been, and the figures that sum it up.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::{Point, TICK, World};
-
-/// The path is kept as one sample for this many ticks.
-pub(crate) const TICKS_A_SAMPLE: u32 = 50;
-/// Progress round the track counts only within this distance of the line, and only if it goes on
-/// from within this distance of where it left off. So a short cut or a crossing gains nothing.
-const REACH: f64 = 150.0;
-
-/// A measure of a journey.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
-    /// Whole laps of the track, in either direction.
-    Laps,
-    /// The time that the first lap took.
-    FirstLap,
-    /// The time that the last whole lap took.
-    LastLap,
-    /// The greatest distance of the robot's centre from the middle of the line.
-    OffLine,
-    /// How often it came up against a wall.
-    Bumps,
-    /// The longest time for which it stayed against walls.
-    LongestContact,
-    /// The length of its centre's path.
-    Distance,
-    /// The time for which it ran.
-    Time,
-}
-
-impl Figure {
-    /// In the order of a summary.
-    pub const ALL: [Self; 8] = [
-        Self::Time,
-        Self::Distance,
-        Self::Laps,
-        Self::FirstLap,
-        Self::LastLap,
-        Self::OffLine,
-        Self::Bumps,
-        Self::LongestContact,
-    ];
-
-    /// Its name in files and summaries.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Laps => "laps",
-            Self::FirstLap => "first_lap",
-            Self::LastLap => "last_lap",
-            Self::OffLine => "off_line",
-            Self::Bumps => "bumps",
-            Self::LongestContact => "longest_contact",
-            Self::Distance => "distance",
-            Self::Time => "time",
-        }
-    }
-
-    /// What `world` would need for it to be measured, if it lacks that.
-    pub fn lacking(self, world: &World) -> Option<&'static str> {
-        match self {
-            Self::Laps | Self::FirstLap | Self::LastLap | Self::OffLine => {
-                world.track.is_none().then_some("a track")
-            }
-            Self::Bumps | Self::LongestContact => world.walls.is_empty().then_some("walls"),
-            Self::Distance | Self::Time => None,
-        }
-    }
-
-    /// A value of it, with its unit.
-    pub fn show(self, value: f64) -> String {
-        match self {
-            Self::Laps | Self::Bumps => format!("{value}"),
-            Self::OffLine | Self::Distance => format!("{value} mm"),
-            Self::FirstLap | Self::LastLap | Self::LongestContact | Self::Time => {
-                format!("{value} s")
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pose {
-    pub centre: Point,
-    pub heading: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sample {
-    pub centre: Point,
-    /// The length of the path up to here.
-    pub distance: f64,
-}
+use crate::trail::{Pose, TICKS_A_SAMPLE, Trail};
+use crate::{Figure, Outputs, Point, Sensor, TICK, World};
 
 /// The record of a simulation. It displays as its figures, on one line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Journey {
     pub(crate) world: World,
-    pub(crate) pose: Pose,
-    pub(crate) samples: Vec<Sample>,
-    /// The time at which each lap ended.
-    pub(crate) laps: Vec<Duration>,
-    /// The place on a wall of each bump.
-    pub(crate) bumps: Vec<Point>,
-    ticks: u32,
-    distance: f64,
-    off_line: f64,
-    /// Where along the track it last was, once it has been near it.
-    along: Option<f64>,
-    /// How far round the track it has got. This is negative against the order of the corners.
-    progress: f64,
-    contact: Duration,
-    longest_contact: Duration,
+    /// By body.
+    pub(crate) trails: Vec<Trail>,
+    pub(crate) ticks: u32,
 }
 
 impl Journey {
-    pub(crate) fn new(world: World, pose: Pose) -> Self {
+    pub(crate) fn new(world: World) -> Self {
+        let start = |body| Pose {
+            centre: world.start(body),
+            heading: world.robots.get(body).map_or(0.0, |robot| robot.heading),
+        };
+        let trails = (0..world.bodies()).map(start).map(Trail::new).collect();
         let mut journey = Self {
             world,
-            pose,
-            samples: Vec::new(),
-            laps: Vec::new(),
-            bumps: Vec::new(),
+            trails,
             ticks: 0,
-            distance: 0.0,
-            off_line: 0.0,
-            along: None,
-            progress: 0.0,
-            contact: Duration::ZERO,
-            longest_contact: Duration::ZERO,
         };
-        journey.note_place();
+        (0..journey.trails.len()).for_each(|body| journey.note_place(body));
         journey
     }
 
-    /// A figure, to the millimetre or the millisecond, unless there was nothing to measure.
-    pub fn figure(&self, figure: Figure) -> Option<f64> {
-        let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
-        let value = match figure {
-            Figure::Laps => self.laps.len() as f64,
-            Figure::FirstLap => seconds(*self.laps.first()?),
-            Figure::LastLap => match self.laps[..] {
-                [.., before, last] => seconds(last - before),
-                _ => seconds(*self.laps.first()?),
-            },
-            Figure::OffLine => self.off_line.round(),
-            Figure::Bumps => self.bumps.len() as f64,
-            Figure::LongestContact => seconds(self.longest_contact),
-            Figure::Distance => self.distance.round(),
-            Figure::Time => seconds(self.time()),
-        };
-        figure.lacking(&self.world).is_none().then_some(value)
+    /// A figure of a body, unless there was nothing to measure.
+    pub fn figure(&self, body: usize, figure: Figure) -> Option<f64> {
+        let value = self.trails[body].figure(figure, self.time())?;
+        figure.lacking(&self.world, body).is_none().then_some(value)
+    }
+
+    /// How far from `point` the centre of a body ended, to the millimetre.
+    pub fn ends_from(&self, body: usize, point: Point) -> f64 {
+        (self.trails[body].pose.centre - point).length().round()
+    }
+
+    /// The time from which the distance of a body from `point` stayed within `range`, in seconds and
+    /// to a twentieth of one. It must have ended there.
+    pub fn stays_from(&self, body: usize, point: Point, range: &RangeInclusive<f64>) -> f64 {
+        let mut samples = self.trails[body].samples.iter();
+        let away =
+            samples.rposition(|it| !range.contains(&(it.pose.centre - point).length().round()));
+        let ticks = away.map_or(0, |last| (last as u32 + 1) * TICKS_A_SAMPLE);
+        (TICK * ticks.min(self.ticks)).as_millis() as f64 / 1000.0
     }
 
     pub(crate) fn time(&self) -> Duration {
         TICK * self.ticks
     }
 
-    /// Adds a tick, which ended in this pose, with this way to a wall that the robot is against.
-    pub(crate) fn extend(&mut self, pose: Pose, contact: Option<Point>) {
-        self.ticks += 1;
-        self.distance += (pose.centre - self.pose.centre).length();
-        self.pose = pose;
-        if self.contact.is_zero() {
-            self.bumps.extend(contact.map(|way| pose.centre + way));
-        }
-        self.contact = contact.map_or(Duration::ZERO, |_| self.contact + TICK);
-        self.longest_contact = self.longest_contact.max(self.contact);
-        self.note_place();
+    /// Adds what a body did in the latest tick.
+    pub(crate) fn extend(
+        &mut self,
+        body: usize,
+        pose: Pose,
+        contact: Option<Point>,
+        outputs: Option<&Outputs>,
+    ) {
+        let (now, trail) = (self.time(), &mut self.trails[body]);
+        trail.extend(now, pose, contact);
+        outputs.inspect(|outputs| trail.note_outputs(outputs));
+        self.note_place(body);
     }
 
-    fn note_place(&mut self) {
-        let (centre, distance) = (self.pose.centre, self.distance);
+    fn note_place(&mut self, body: usize) {
+        let (now, trail) = (self.time(), &mut self.trails[body]);
         if self.ticks.is_multiple_of(TICKS_A_SAMPLE) {
-            self.samples.push(Sample { centre, distance });
+            trail.take_sample();
         }
-        let Some(track) = &self.world.track else {
-            return;
-        };
-        let (nearest, lap) = (track.nearest(centre), track.length());
-        self.off_line = self.off_line.max(nearest.distance);
-        let moved = nearest.along - self.along.unwrap_or(nearest.along);
-        let gain = moved - lap * (moved / lap).round();
-        if nearest.distance <= REACH && gain.abs() <= REACH {
-            self.along = Some(nearest.along);
-            self.progress += gain;
+        if let Some(track) = self
+            .world
+            .track
+            .as_ref()
+            .filter(|_| body < self.world.robots.len())
+        {
+            trail.note_place_on(track, now);
         }
-        if self.progress.abs() >= lap * (self.laps.len() + 1) as f64 {
-            self.laps.push(self.time());
+    }
+
+    /// Whether a summary has a figure. Where a lone robot ends is of interest if it can know that.
+    fn is_notable(&self, body: usize, figure: Figure, value: f64) -> bool {
+        let counts_turns = |sensor| matches!(sensor, Some(Sensor::Rotation { .. }));
+        match figure {
+            Figure::Time => body == 0,
+            Figure::X | Figure::Y | Figure::Heading | Figure::AtRest => {
+                self.trails.len() > 1 || self.world.robots[0].sensors.into_iter().any(counts_turns)
+            }
+            Figure::Sound | Figure::Sent => value > 0.0,
+            _ => true,
         }
     }
 }
 
 impl fmt::Display for Journey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let figures = Figure::ALL.into_iter().filter_map(|figure| {
-            let value = figure.show(self.figure(figure)?);
-            Some(format!("{} {value}", figure.as_str()))
-        });
-        f.write_str(&Vec::from_iter(figures).join(", "))
+        for body in 0..self.trails.len() {
+            if body > 0 {
+                write!(f, "; {}: ", self.world.name(body))?;
+            }
+            let figures = Figure::ALL.iter().filter_map(|&figure| {
+                let value = self.figure(body, figure)?;
+                let is_notable = self.is_notable(body, figure, value);
+                is_notable.then(|| format!("{} {}", figure.as_str(), figure.show(value)))
+            });
+            f.write_str(&Vec::from_iter(figures).join(", "))?;
+        }
+        Ok(())
     }
 }

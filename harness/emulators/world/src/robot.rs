@@ -1,13 +1,15 @@
-//! How the robot is built.
+//! How a robot is built, and what its brick can do.
 
+use std::f64::consts::PI;
 use std::time::Duration;
 
 use crate::Point;
 
 /// What a motor port does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Motor {
     /// Its wheel coasts.
+    #[default]
     Off,
     /// Its wheel turns forward.
     Forward,
@@ -15,6 +17,47 @@ pub enum Motor {
     Reverse,
     /// Its wheel is braked.
     Brake,
+}
+
+/// What a motor port does, and how hard.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Effort {
+    /// Which way.
+    pub motor: Motor,
+    /// The share of its full speed that a driven wheel makes for, from 0 to 1.
+    pub power: f64,
+}
+
+/// What a robot's brick does for one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outputs {
+    /// By port.
+    pub motors: [Effort; 3],
+    /// The number that it shows.
+    pub display: Option<i16>,
+    /// Whether its speaker sounds.
+    pub is_sounding: bool,
+    /// Whether it is in the middle of a message.
+    pub is_sending: bool,
+}
+
+impl From<[Motor; 3]> for Outputs {
+    /// Full power, and nothing else.
+    fn from(motors: [Motor; 3]) -> Self {
+        Self {
+            motors: motors.map(|motor| Effort { motor, power: 1.0 }),
+            ..Self::default()
+        }
+    }
+}
+
+/// One of the two wheels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// As the robot faces.
+    Left,
+    /// The other.
+    Right,
 }
 
 /// What is plugged into a sensor port.
@@ -36,6 +79,13 @@ pub enum Sensor {
         /// Where it ends, counterclockwise from there.
         to: f64,
     },
+    /// It counts sixteen steps in each of its own turns.
+    Rotation {
+        /// The wheel that turns it.
+        wheel: Side,
+        /// Its turns in one of the wheel's. If that is negative, it counts down as the wheel goes on.
+        gear: f64,
+    },
 }
 
 impl Sensor {
@@ -55,6 +105,8 @@ impl Sensor {
 /// A disc, with a wheel on either side of its centre.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Robot {
+    /// What figures and pictures call it.
+    pub name: String,
     /// Where its centre is at first.
     pub start: Point,
     /// Which way it faces at first.
@@ -63,6 +115,8 @@ pub struct Robot {
     pub radius: f64,
     /// The distance between the wheels.
     pub axle: f64,
+    /// The diameter of each.
+    pub wheel_diameter: f64,
     /// A wheel's full speed, in millimetres a second.
     pub speed: f64,
     /// The time constant of a driven wheel. It is half that when braked, and twice when coasting.
@@ -76,10 +130,12 @@ pub struct Robot {
 impl Default for Robot {
     fn default() -> Self {
         Self {
+            name: "robot".to_owned(),
             start: Point::default(),
             heading: 0.0,
             radius: 80.0,
             axle: 120.0,
+            wheel_diameter: 56.0,
             speed: 200.0,
             lag: Duration::from_millis(60),
             wheels: [0, 2],
@@ -89,11 +145,16 @@ impl Default for Robot {
 }
 
 impl Robot {
-    /// The speed of a wheel that has had `motor` for `seconds` since it was at `speed`.
-    pub(crate) fn wheel(&self, speed: f64, motor: Motor, seconds: f64) -> f64 {
-        let (goal, lags) = match motor {
-            Motor::Forward => (self.speed, 1.0),
-            Motor::Reverse => (-self.speed, 1.0),
+    /// What a rotation sensor with this gear counts as its wheel rolls.
+    pub fn steps_a_millimetre(&self, gear: f64) -> f64 {
+        16.0 * gear / (PI * self.wheel_diameter)
+    }
+
+    /// The speed of a wheel that has had `effort` for `seconds` since it was at `speed`.
+    pub(crate) fn wheel(&self, speed: f64, effort: Effort, seconds: f64) -> f64 {
+        let (goal, lags) = match effort.motor {
+            Motor::Forward => (self.speed * effort.power, 1.0),
+            Motor::Reverse => (-self.speed * effort.power, 1.0),
             Motor::Brake => (0.0, 0.5),
             Motor::Off => (0.0, 2.0),
         };

@@ -12,9 +12,11 @@ mod error;
 mod link;
 mod listener;
 mod rom;
+mod stop;
 
 pub use error::Error;
 pub use link::{Decision, End, Identity, Input, LOOKAHEAD, Link};
 pub use rom::{Contact, Firmware, Resident};
 pub use soarlet_monitor::protocol::{Logbook, Signature, Wiring};
 pub use soarlet_tower::{Device, Found, Kind, Outcome, Port, Progress, Quality, Speed};
+pub use stop::Stoppable;

@@ -3,6 +3,7 @@
 use crate::channel::{Channel, DEAD};
 use crate::{Error, Logbook, Port, Signature, Wiring};
 use soarlet_kernel::{Event, Fault, brick};
+use soarlet_monitor::names::Name;
 use soarlet_monitor::protocol::{self, Group, SUMMARY, Sink, Source, Status, Summary, opcode};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -12,6 +13,8 @@ pub const LOOKAHEAD: usize = 32;
 /// Far more than a heap of 16-bit addresses can give in one decision.
 const MOST_EVENTS: usize = 1 << 20;
 const GROUP_BYTES: u16 = 2 * Group::WORDS as u16;
+/// The same for commands that get their status at once.
+const MOST_CHANGES: usize = 1 << 12;
 
 /// What firmware says of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,6 +198,13 @@ impl<P: Port> Link<P> {
         self.channel.is_broken
     }
 
+    /// Gives the loaded agent's word for a name that no [`Wiring`] has. It goes with [`Link::wire`].
+    pub fn name(&mut self, name: Name, word: i16) {
+        self.command(opcode::NAME, &[]);
+        self.channel.put(name as u8);
+        self.channel.put_word(word as u16);
+    }
+
     /// Connects the loaded agent to sensors, motors and the Run key, as its flags say.
     pub fn wire(&mut self, wiring: &Wiring) -> Result<(), Error> {
         self.command(opcode::WIRE, &[]);
@@ -271,6 +281,20 @@ impl<P: Port> Link<P> {
             channel.take_word()?,
             channel.take_word()?,
         ])
+    }
+
+    /// The changes that the wired devices have for the next decision's input, each an identifier, an
+    /// attribute and a new value or zero. It drops any queued decisions.
+    pub fn sample(&mut self) -> Result<Vec<[i16; 3]>, Error> {
+        self.ask(opcode::SAMPLE, &[])?;
+        let (channel, mut changes) = (&mut self.channel, Vec::new());
+        while let id @ 1.. = channel.take_word()? {
+            if changes.len() == MOST_CHANGES {
+                return Err(Error::Protocol("a sample's changes do not end"));
+            }
+            changes.push([id, channel.take_word()?, channel.take_word()?].map(|word| word as i16));
+        }
+        Ok(changes)
     }
 
     /// Sends a command whose answer will be the next to come.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use soarlet_agent::{Change, Options, Table, Value};
+use soarlet_agent::{Change, Options, Status, Table, Value};
 use soarlet_lang::Learning;
 use toml::de::DeValue;
 
@@ -42,7 +42,7 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
     let fields = document.fields(&root, KEYS)?;
 
     let agent = document.file(fields.required("agent")?)?;
-    let trial = super::world::read(document, &fields)?;
+    let trial = super::world::read(document, &fields, &agent)?;
     let decisions = match fields.required("decisions") {
         Err(_) if trial.is_some() => u64::MAX,
         item => document.count(item?, 1)?,
@@ -145,6 +145,12 @@ pub(super) fn read(path: &Path) -> Result<Scenario, Error> {
         warnings.extend(log.slips(&vocabulary, decisions)?);
         scenario.log = Some(log);
     }
+    warnings.extend(
+        scenario
+            .trial
+            .iter()
+            .flat_map(|it| it.slips(&scenario.program)),
+    );
     scenario.warnings.extend(warnings);
     Ok(scenario)
 }
@@ -164,18 +170,42 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn entry(&self, item: &Item) -> Result<Entry, Error> {
         let document = self.document;
-        let fields = document.fields(item, &["at", "remove", "set", "add"])?;
+        let fields = document.fields(item, &["at", "status", "remove", "set", "add"])?;
+        let status = fields.optional("status", |table| self.statuses(table))?;
         let set = fields.optional("set", |table| self.table(table, false))?;
         let add = fields.optional("add", |table| self.table(table, true))?;
         Ok(Entry {
             at: document.count(fields.required("at")?, 1)?,
             line: document.line(&item.span()),
             change: Change {
+                status: status.unwrap_or_default(),
                 remove: fields.list("remove", |path| Ok(document.string(path)?.to_owned()))?,
                 set: set.unwrap_or_default(),
                 add: add.unwrap_or_default(),
             },
         })
+    }
+
+    /// Each key is a command's attribute, with `#2` after it for the second oldest of those.
+    fn statuses(&self, item: &Item) -> Result<Vec<Status>, Error> {
+        let statuses = self.document.table(item)?.iter().map(|(key, value)| {
+            let (command, number) = key
+                .get_ref()
+                .split_once('#')
+                .unwrap_or((key.get_ref(), "1"));
+            let Ok(number @ 1..) = number.parse() else {
+                return Err(self
+                    .document
+                    .error(key.span(), "a `#` is followed by a number from 1"));
+            };
+            let value = self.document.string(value)?.to_owned();
+            Ok(Status {
+                command: command.to_owned(),
+                number,
+                value,
+            })
+        });
+        statuses.collect()
     }
 
     fn table(&self, item: &Item, tables_in_arrays: bool) -> Result<Table, Error> {

@@ -6,9 +6,8 @@ use soarlet_agent::{Agent, Change, Configuration};
 
 use super::Scenario;
 use super::log::LogReader;
-use super::script::inline_table;
+use super::script::keys;
 use crate::Error;
-use crate::device::sensor_change;
 use crate::text::counted;
 
 /// How many inputs are shown before a difference.
@@ -88,13 +87,7 @@ impl<'a> Inputs<'a> {
             visit(Input::Change(&entry.change));
             self.entries = later;
         }
-        let readings = &self.scenario.readings;
-        let seen = |decision: u64| readings.get(decision.checked_sub(1)? as usize);
-        if let Some(now) = seen(decision).filter(|&now| Some(now) != seen(decision - 1)) {
-            visit(Input::Change(&sensor_change(*now)));
-        }
         let upcoming = [
-            seen(decision + 1).map(|_| decision + 1),
             self.scenario.init.range(decision + 1..).next().copied(),
             self.log.as_ref().and_then(|log| Some(log.row()?.0)),
             self.entries.first().map(|entry| entry.at),
@@ -155,13 +148,8 @@ impl<'a> Inputs<'a> {
 }
 
 fn describe(input: &Input) -> String {
-    let Input::Change(Change { remove, set, add }) = input else {
-        return "init".to_owned();
-    };
-    let parts = [
-        (!remove.is_empty()).then(|| format!("remove = {remove:?}")),
-        (!set.is_empty()).then(|| format!("set = {}", inline_table(set))),
-        (!add.is_empty()).then(|| format!("add = {}", inline_table(add))),
-    ];
-    Vec::from_iter(parts.into_iter().flatten()).join(", ")
+    match input {
+        Input::Initialize => "init".to_owned(),
+        Input::Change(change) => keys(change).join(", "),
+    }
 }

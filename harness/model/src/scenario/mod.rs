@@ -24,7 +24,7 @@ use inputs::Entry;
 pub use inputs::Inputs;
 use log::SensorLog;
 pub use recording::Recording;
-pub use trial::{Drive, Trial};
+pub use trial::{Drive, Rigging, Trial};
 
 use crate::Error;
 use crate::files::has_extension;
@@ -63,8 +63,6 @@ pub struct Scenario {
     log: Option<SensorLog>,
     /// The world whose sensors are the input, if it has one.
     pub trial: Option<Trial>,
-    /// What the sensors read at each decision, if this is the replay of a drive.
-    readings: Vec<[u16; 3]>,
     expectations: Vec<Expectation>,
     budgets: BTreeMap<TargetName, Budget>,
 }
@@ -90,7 +88,6 @@ impl Scenario {
             entries: Vec::new(),
             log: None,
             trial: None,
-            readings: Vec::new(),
             expectations: Vec::new(),
             budgets: BTreeMap::new(),
         }
@@ -134,7 +131,6 @@ impl Scenario {
             entries: Vec::new(),
             log: None,
             trial: None,
-            readings: Vec::new(),
             expectations: Vec::new(),
             ..self.clone()
         }
@@ -155,10 +151,15 @@ impl Scenario {
         })
     }
 
-    /// Its own file, its sensor log, and every file that its agent sources.
+    /// Its own file, its sensor log, and every file that its agents source.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let sources = self.program.files().map(Path::new);
+        let others = self.trial.iter().flat_map(|trial| &trial.others);
+        let sources = [self]
+            .into_iter()
+            .chain(others)
+            .flat_map(|it| it.program.files());
         sources
+            .map(Path::new)
             .chain([&*self.path, &self.agent_path])
             .chain(self.log_path())
     }
@@ -178,6 +179,15 @@ impl Scenario {
             .keys()
             .copied()
             .filter(|&board| self.is_for(board))
+    }
+
+    /// Warnings of the link attributes and values that the agent expects and a robot lacks. Those of
+    /// a scenario with a world are among its [`Scenario::warnings`] already.
+    pub fn robot_slips(&self) -> Vec<String> {
+        match self.trial {
+            Some(_) => Vec::new(),
+            None => crate::device::slips(&self.program, |_| None),
+        }
     }
 
     /// The limits of a run on a board.

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use soarlet_agent::Change;
 use toml_writer::ToTomlValue;
 
-use crate::device::SENSORS;
 use crate::output::Output;
 use crate::output::kind::RECORDED;
 use crate::{Error, Scenario};
@@ -19,7 +19,6 @@ pub struct Recording {
     /// What the file lacks so far.
     unsaved: String,
     decisions: u64,
-    previous: Option<[u16; 3]>,
 }
 
 impl Recording {
@@ -35,21 +34,16 @@ impl Recording {
             path,
             output: Some(output),
             decisions: 0,
-            previous: None,
         })
     }
 
-    /// Adds a decision that sees these readings, and tells whether any has changed.
-    pub fn add(&mut self, readings: [u16; 3]) -> bool {
+    /// Adds a decision, with what the robot's devices changed for it.
+    pub fn add(&mut self, change: &Change) {
         self.decisions += 1;
-        let previous = self.previous.replace(readings);
-        let changed = (0..3).filter(|&port| previous.is_none_or(|old| old[port] != readings[port]));
-        let set = changed.map(|port| format!("{} = {}", SENSORS[port], readings[port]));
-        let (at, set) = (self.decisions, Vec::from_iter(set).join(", "));
-        if !set.is_empty() {
-            self.unsaved += &format!("\n[[input]]\nat = {at}\nset = {{ {set} }}\n");
+        let (at, keys) = (self.decisions, super::script::keys(change).join("\n"));
+        if !keys.is_empty() {
+            self.unsaved += &format!("\n[[input]]\nat = {at}\n{keys}\n");
         }
-        !set.is_empty()
     }
 
     /// Brings the file up to date.

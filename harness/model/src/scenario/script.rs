@@ -32,20 +32,38 @@ impl Scenario {
         let mut text = format!("{head}decisions = {}\ntrace = false\n", self.decisions);
         for Entry { at, change, .. } in &self.entries {
             text += &format!("\n[[input]]\nat = {at}\n");
-            if !change.remove.is_empty() {
-                text += &format!("remove = {}\n", change.remove.to_toml_value());
-            }
-            for (key, table) in [("set", &change.set), ("add", &change.add)] {
-                text.extend(
-                    (!table.is_empty()).then(|| format!("{key} = {}\n", inline_table(table))),
-                );
-            }
+            text.extend(keys(change).into_iter().map(|key| key + "\n"));
         }
         Ok(text)
     }
 }
 
-pub(super) fn inline_table(table: &Table) -> String {
+/// A change as the keys of an `[[input]]`.
+pub(super) fn keys(
+    Change {
+        status,
+        remove,
+        set,
+        add,
+    }: &Change,
+) -> Vec<String> {
+    let statuses = status.iter().map(|it| {
+        let key = match it.number {
+            1 => it.command.clone(),
+            number => format!("{}#{number}", it.command),
+        };
+        (key, vec![Value::Symbol(it.value.clone())])
+    });
+    let parts = [
+        (!status.is_empty()).then(|| format!("status = {}", inline_table(&statuses.collect()))),
+        (!remove.is_empty()).then(|| format!("remove = {}", remove.to_toml_value())),
+        (!set.is_empty()).then(|| format!("set = {}", inline_table(set))),
+        (!add.is_empty()).then(|| format!("add = {}", inline_table(add))),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+fn inline_table(table: &Table) -> String {
     let pairs = table.iter().map(|(attribute, values)| {
         let (key, values) = (
             attribute.to_toml_key(),

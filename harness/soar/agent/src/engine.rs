@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::functions::{Functions, Provided};
 use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
 use crate::input::{Change, Command, Editor, Object, Value};
+use crate::readout::{self, Datum};
 use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
@@ -108,6 +109,13 @@ impl<W: HostWord> Engine<W> {
     }
 
     pub(crate) fn apply(&mut self, change: &Change) {
+        for answer in &change.status {
+            if self.fault.is_none()
+                && let Some(command) = status::find(&self.kernel.machine.view(), answer)
+            {
+                self.edit(|editor, _| editor.answer(command, &answer.value));
+            }
+        }
         self.edit(|editor, link| editor.apply(link, change));
     }
 
@@ -142,7 +150,7 @@ impl<W: HostWord> Engine<W> {
     pub(crate) fn complete(&mut self, path: Option<&str>, most: usize) -> bool {
         let commands = self.open_commands(path);
         for &command in commands.iter().take(most) {
-            self.edit(|editor, _| editor.complete(command));
+            self.edit(|editor, _| editor.answer(command, status::COMPLETE));
         }
         !commands.is_empty()
     }
@@ -152,6 +160,17 @@ impl<W: HostWord> Engine<W> {
             None => status::open(&self.kernel.machine.view(), path),
             Some(_) => Vec::new(),
         }
+    }
+
+    pub(crate) fn values(&self, id: Option<i64>, attribute: &str) -> Vec<Datum> {
+        match self.fault {
+            None => readout::values(&self.kernel.machine.view(), id, attribute),
+            Some(_) => Vec::new(),
+        }
+    }
+
+    pub(crate) fn withdrawn(&self) -> &[i64] {
+        &self.kernel.machine.withdrawn
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut Editor<W>, &mut Object<W>)) {
@@ -165,6 +184,7 @@ impl<W: HostWord> Engine<W> {
     }
 
     pub(crate) fn decide(&mut self) -> Decision<'_> {
+        self.kernel.machine.withdrawn.clear();
         self.fault = self.fault.or_else(|| guard(|| self.kernel.decide()).err());
         let host = &mut self.kernel.machine;
         let stop = match host.events.last() {

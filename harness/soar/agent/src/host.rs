@@ -111,6 +111,8 @@ pub(crate) struct Host<W: HostWord> {
     memory: Box<W::Memory>,
     /// What the kernel has reported in this decision.
     pub events: Vec<(Event, i64)>,
+    /// The values that have left the output link in it.
+    pub withdrawn: Vec<i64>,
     pub symbols: Symbols,
     pub names: Names<W>,
     pub observer: Option<Box<dyn Observer<W>>>,
@@ -133,6 +135,7 @@ impl<W: HostWord> Host<W> {
         Self {
             memory: W::memory(),
             events: Vec::new(),
+            withdrawn: Vec::new(),
             symbols: Symbols::new(),
             names: Names::new(),
             observer: None,
@@ -229,6 +232,10 @@ impl<W: HostWord> Machine for Host<W> {
         if self.observer.is_some() {
             self.tell_observer(move |observer, view| observer.report(event, word, view));
         }
+    }
+
+    fn withdraw(&mut self, value: W) {
+        self.withdrawn.push(value.into());
     }
 
     fn fault(&mut self, fault: Fault) -> ! {

@@ -7,7 +7,7 @@ use soarlet_kernel::{Fault, Machine, Symbol, Word};
 use soarlet_lang::Constant;
 
 use crate::host::{HostWord, Kernel};
-use crate::status::{COMPLETE, STATUS};
+use crate::status::{STATUS, Status};
 use crate::symbols::{Unrepresentable, check_float, integer};
 
 /// A value on the input link.
@@ -57,6 +57,8 @@ pub type Table = Vec<(String, Vec<Value>)>;
 /// One change to the input link. Its parts apply in the order of these fields.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
+    /// Answers to commands on the output link.
+    pub status: Vec<Status>,
     /// Dotted paths, whose last attribute loses all its values.
     pub remove: Vec<String>,
     /// Attributes that end up with exactly these values. An object is set on the oldest child.
@@ -138,8 +140,8 @@ impl<W: HostWord> Editor<'_, W> {
         self.restore(link);
     }
 
-    pub fn complete(&mut self, command: Identifier<W>) {
-        let [attribute, value] = [STATUS, COMPLETE].map(|name| self.symbol(name));
+    pub fn answer(&mut self, command: Identifier<W>, status: &str) {
+        let [attribute, value] = [STATUS, status].map(|name| self.symbol(name));
         self.add_element([command.symbol().0, attribute, value]);
     }
 

@@ -29,6 +29,7 @@ mod identifiers;
 mod input;
 mod names;
 mod output;
+mod readout;
 mod revision;
 mod selection;
 mod settings;
@@ -54,10 +55,12 @@ use soarlet_lang::{Diagnostic, Program, Rule, Uses};
 pub use engine::{Decision, End, Image};
 pub use error::Error;
 pub use input::{Change, Command, Table, Value};
+pub use readout::Datum;
 pub use revision::Revision;
 pub use settings::{Configuration, Options};
 pub use soarlet_kernel::{Event, Fault};
 pub use soarlet_lang::Constant;
+pub use status::Status;
 pub use symbols::Unrepresentable;
 pub use trace::{Decoder, Row, RowKind};
 
@@ -159,6 +162,17 @@ impl Agent {
     /// phases and waves have begun and before the next one does.
     pub fn revise(&mut self, revision: Arc<Revision>, stop: usize) {
         either!(&mut self.0, engine => engine.revise(revision, stop));
+    }
+
+    /// The values of an attribute, oldest first: of a [`Datum::Identifier`] that the last decision
+    /// has left, or else of the output link.
+    pub fn values(&self, id: Option<i64>, attribute: &str) -> Vec<Datum> {
+        either!(&self.0, engine => engine.values(id, attribute))
+    }
+
+    /// The words of the values that the last decision took off the output link.
+    pub fn withdrawn(&self) -> &[i64] {
+        either!(&self.0, engine => engine.withdrawn())
     }
 
     /// Runs one decision.

@@ -10,6 +10,17 @@ use crate::host::{HostWord, View};
 pub(crate) const STATUS: &str = "status";
 pub(crate) const COMPLETE: &str = "complete";
 
+/// A `^status` for a command that lies directly on the output link, if that is there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Status {
+    /// Its attribute.
+    pub command: String,
+    /// Its place among the identifiers with that attribute, from 1 for the oldest.
+    pub number: usize,
+    /// Such as `complete` or `error`.
+    pub value: String,
+}
+
 /// The commands that the input has not completed, oldest first: those at the dotted `path`, or
 /// else all that are directly on the output link.
 pub(crate) fn open<W: HostWord>(view: &View<W>, path: Option<&str>) -> Vec<Identifier<W>> {
@@ -22,6 +33,13 @@ pub(crate) fn open<W: HostWord>(view: &View<W>, path: Option<&str>) -> Vec<Ident
     };
     commands.retain(|&command| !is_complete(view, command));
     commands
+}
+
+/// The command that `answer` is for.
+pub(crate) fn find<W: HostWord>(view: &View<W>, answer: &Status) -> Option<Identifier<W>> {
+    let link = [Identifier::from_word(view.output_link())];
+    let commands = children(view, &link, Some(&answer.command));
+    commands.get(answer.number.checked_sub(1)?).copied()
 }
 
 /// The identifiers to which `attribute`, or any, leads from `parents`, each once.

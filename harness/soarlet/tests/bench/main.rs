@@ -1,10 +1,12 @@
 //! The bench, with an emulated brick and tower in place of real ones, in emulated time.
 
 mod bricks;
+mod devices;
 mod doctor;
 mod line;
 mod pull;
 mod robot;
+mod safety;
 mod support;
 mod sweep;
 mod untethered;

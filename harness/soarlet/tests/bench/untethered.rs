@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use rstest::rstest;
 use soarlet::bench::Untethered;
-use soarlet::bench::{Deployment, Download, diagnose, sensor_change};
+use soarlet::bench::{Deployment, Download, diagnose};
 use soarlet::targets::{Native, Rig};
-use soarlet_agent::RowKind;
+use soarlet_agent::{RowKind, Value};
 use soarlet_rcx::Motor::{Brake, Forward, Off, Reverse};
 use soarlet_rcx::{Key, Sensor, states_in};
 
@@ -14,11 +14,11 @@ use crate::support::{BUMPER, Desk, agent, benchmark, firmware, run};
 
 const MOMENT: Duration = Duration::from_millis(50);
 
-fn deployment(rules: &str) -> Deployment {
+pub fn deployment(rules: &str) -> Deployment {
     Deployment::new(&agent(rules), &firmware(), [false, true, true]).unwrap()
 }
 
-fn started(rules: &str) -> Untethered {
+pub fn started(rules: &str) -> Untethered {
     let mut robot = deployment(rules).emulate().unwrap();
     robot.press(Key::Run).unwrap();
     robot
@@ -55,19 +55,24 @@ fn the_bumper_backs_away_while_it_is_pressed() {
     assert_eq!(robot.brick().motors(), [Reverse, Off, Off]);
     sense(&mut robot, Sensor::Two, 700);
     sense(&mut robot, Sensor::Three, 0);
-    assert_eq!(robot.sensors(), [30, 700, 0]);
     sense(&mut robot, Sensor::One, 1023);
     assert_eq!(robot.brick().motors(), [Forward, Off, Forward]);
     robot.press(Key::Run).unwrap();
 
     let (decisions, mut twin) = (robot.take_decisions(), deployment.into_twin());
     assert!(decisions.len() > 50);
+    let mut readings = Vec::new();
     for seen in decisions {
-        twin.apply(&sensor_change(seen.sensors));
+        let input = robot.input(Some(&seen), &twin).unwrap();
+        twin.apply(&input);
+        readings.extend(input.set);
         twin.decide();
         assert_eq!(twin.checksum(), Some(seen.checksum));
-        assert_eq!(seen.motors[0] == Reverse, seen.sensors[0] < 512);
+        assert_eq!(seen.motors[0] == Reverse, readings.len() == 2);
     }
+    // No rule tests the other two ports.
+    let reading = |value| ("sensor-1".to_owned(), vec![Value::Integer(value)]);
+    assert_eq!(readings, [1023, 30, 1023].map(reading));
     assert_stopped(&mut robot, "");
     robot.press(Key::Run).unwrap();
     assert_eq!(robot.brick().motors(), [Forward, Off, Forward]);
@@ -149,6 +154,8 @@ fn a_decision_that_reaches_the_stacks_margin_is_a_fault() {
         let caller = [sp, sp + 1].map(|at| brick.memory()[usize::from(at)]);
         brick.write_memory(sp - depth, &caller);
         brick.cpu_mut().r[7] -= depth;
+        // A beat at the deepest point would leap the margin, and stop the emulator.
+        brick.cpu_mut().ccr.set_masked(true);
         brick
             .run_until_reached(&[u16::from_be_bytes(caller)], limit)
             .unwrap();
@@ -188,7 +195,7 @@ fn on_off_sleeps_and_wakes_with_learned_rules_kept() {
     decisions.extend(robot.take_decisions());
     let (mut twin, mut learned, mut halts) = (deployment.into_twin(), 0, 0);
     for seen in decisions {
-        twin.apply(&sensor_change(seen.sensors));
+        twin.apply(&robot.input(Some(&seen), &twin).unwrap());
         let decision = twin.decide();
         let (rows, halted) = (decision.rows.iter(), decision.end.is_some());
         learned += rows.filter(|row| row.event == RowKind::Learn).count();

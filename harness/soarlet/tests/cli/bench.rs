@@ -169,6 +169,49 @@ fn a_brick_says_when_it_falls_behind_real_time() {
 }
 
 #[test]
+fn the_panel_and_nqc_reach_every_device() {
+    let project = Project::empty();
+    let rule = |name: &str, input: &str, output: &str| {
+        format!(
+            "sp {{{name} (state <s> ^io <io>) (<io> ^input-link.{input} ^output-link <out>) --> (<out> {output})}}\n"
+        )
+    };
+    let rules = [
+        "soar wait-snc on\n".to_owned(),
+        rule(
+            "echo",
+            "message { <n> < 100 }",
+            "^display <n> ^send.message (+ <n> 100)",
+        ),
+        rule("turned", "rotation-1 -40", "^motor-a reverse ^power-a 30"),
+        rule("touched", "touch-2 pressed", "^motor-b brake"),
+        rule("lit", "light-3 55", "^motor-c forward"),
+        rule("key", "key view", "^tone <t>) (<t> ^hz 1000 ^ms 50"),
+    ];
+    project.write("all.soar", rules.concat());
+    let mut brick = Brick::new(&project, "--speed 10");
+    project.soarlet("deploy all.soar --port tower").exits(0);
+    brick.tell("run");
+    brick.shows("walking");
+    let mut nqc = Command::new("nqc");
+    nqc.args(["-Stower", "-msg", "7"])
+        .current_dir(project.path(""));
+    assert!(nqc.status().expect("nqc is installed").success());
+    brick.shows("[    7] walking");
+    for (line, shown) in [
+        ("message 9", "sent    message 109"),
+        ("turn 1 -40", "A reverse 30%, B off, C off"),
+        ("touch 2 pressed", "B brake"),
+        ("light 3 55", "C forward"),
+        ("view", "tone    1000 Hz"),
+        ("battery 6500", "A off, B off, C off"),
+    ] {
+        brick.tell(line);
+        brick.shows(shown);
+    }
+}
+
+#[test]
 fn a_line_that_dies_gives_status_3() {
     let project = Project::echo("");
     let _brick = Brick::new(&project, "--speed 100 --die-after 1000");

@@ -2,19 +2,20 @@
 
 use soarlet_agent::{Agent, Configuration};
 use soarlet_link::{Contact, Link, Port, Signature, Wiring};
+use soarlet_model::device::Devices;
 use soarlet_model::{Error, Scenario};
 
 use super::pull::{Pull, signature};
-use super::{Download, RcxPort, Untethered, power_flags, wiring};
+use super::{Download, RcxPort, Untethered, Wires, power_flags};
 use crate::firmware::Firmware;
 
-/// An agent compiled for a brick, with the sensors as its input and the motors as its output.
+/// An agent compiled for a brick, with the devices on its links.
 pub struct Deployment {
     firmware: soarlet_link::Firmware,
     heap_bytes: u64,
     agent: Agent,
     signature: Signature,
-    wiring: Wiring,
+    wires: Wires,
 }
 
 impl Deployment {
@@ -26,7 +27,7 @@ impl Deployment {
     ) -> Result<Self, Error> {
         let floor = firmware.floor();
         let agent = scenario.agent(Configuration::Brick { floor })?;
-        let mut deployment = Self::of(agent, firmware, powered)?;
+        let mut deployment = Self::of(agent, scenario, firmware, powered)?;
         deployment.signature = signature(scenario, &deployment.agent);
         Ok(deployment)
     }
@@ -34,6 +35,7 @@ impl Deployment {
     /// The same for an agent that has been compiled for the heap of `firmware`.
     pub(crate) fn of(
         mut agent: Agent,
+        scenario: &Scenario,
         firmware: &Firmware,
         powered: [bool; 3],
     ) -> Result<Self, Error> {
@@ -41,7 +43,7 @@ impl Deployment {
         Ok(Self {
             firmware: soarlet_link::Firmware::parse(firmware.file())?,
             heap_bytes: firmware.elf().heap.len() as u64,
-            wiring: wiring(&mut agent, flags)?,
+            wires: Wires::new(&mut agent, Devices::used_by(&scenario.program), flags)?,
             agent,
             signature: Signature::default(),
         })
@@ -67,10 +69,14 @@ impl Deployment {
     pub fn emulate(&self) -> Result<Untethered, Error> {
         let mut link = Link::open(RcxPort::boot(&self.firmware)?)?;
         self.load(&mut link)?;
-        Ok(Untethered::new(link.into_port(), &self.firmware)?)
+        Ok(Untethered::new(
+            link.into_port(),
+            &self.firmware,
+            self.wires.clone(),
+        )?)
     }
 
-    /// The host's copy of the agent. Given a [`sensor_change`](super::sensor_change) before each
+    /// The host's copy of the agent. Given the [`Untethered::input`] before each
     /// decision, it has the same checksum as the brick after it.
     pub fn into_twin(self) -> Agent {
         self.agent
@@ -80,6 +86,6 @@ impl Deployment {
         let image = self.agent.image().expect("it was compiled for a brick");
         link.load(image.start, &image.words)?;
         link.sign(self.signature)?;
-        Ok(link.wire(&self.wiring)?)
+        Ok(self.wires.send(link)?)
     }
 }

@@ -12,8 +12,6 @@ mod pull;
 mod untethered;
 mod wiring;
 
-pub use soarlet_model::device::sensor_change;
-
 pub(crate) use bricks::Bricks;
 pub use bricks::{Station, Tower};
 pub use deploy::Deployment;
@@ -22,4 +20,4 @@ pub use download::{Download, Flashed, brick_with_rom, flash, image};
 pub use port::RcxPort;
 pub use pull::{Pull, check_pulled};
 pub use untethered::{Seen, Untethered};
-pub(crate) use wiring::{power_flags, wiring};
+pub(crate) use wiring::{Wires, power_flags};

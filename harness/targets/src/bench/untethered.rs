@@ -3,50 +3,63 @@
 use std::io;
 use std::time::Duration;
 
+use soarlet_agent::Change;
 use soarlet_kernel::{Agent, Event, Fault, Machine};
 use soarlet_link::{Error, Firmware};
 use soarlet_rcx::{Brick, Key, Motor, duration_of, states_in};
 
-use super::RcxPort;
+use super::{RcxPort, Wires};
 
 const DECIDE: &str = "soarlet_monitor::robot::decide";
-const READINGS: &str = "soarlet_monitor::robot::inputs::READINGS";
+/// On entry to this function, that array has a change to the agent's input.
+const ANNOUNCE: &str = "soarlet_monitor::agent::announce_change";
+const ELEMENT: &str = "soarlet_monitor::agent::ELEMENT";
 
 /// A quick press of a key, and the time that the firmware takes to be sure of its release.
 const KEY_DOWN: Duration = Duration::from_millis(50);
 const KEY_UP: Duration = Duration::from_millis(100);
 
 /// A decision that the agent made by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seen {
-    /// The values of `sensor-1` to `sensor-3` on its input link.
-    pub sensors: [u16; 3],
-    /// When it ended, by the brick's clock.
+    /// When its input phase was over, by the brick's clock.
+    pub began: Duration,
+    /// When it ended.
     pub at: Duration,
     /// What motors A, B and C did from then on.
     pub motors: [Motor; 3],
     /// The heap's checksum afterwards.
     pub checksum: u16,
+    /// What its input phase changed, in the brick's words.
+    changes: Vec<[i16; 3]>,
 }
 
 /// An emulated brick, out of its tower's sight. Watching it changes none of its timing.
 pub struct Untethered {
     port: RcxPort,
     decide: u16,
-    readings: u16,
-    /// Where the decision in hand will return to.
+    announce: u16,
+    element: u16,
+    wires: Wires,
+    /// Where the decision in hand will return to, when it began, and the changes to its input.
     caller: Option<u16>,
+    began: Duration,
+    changes: Vec<[i16; 3]>,
     seen: Vec<Seen>,
 }
 
 impl Untethered {
     /// Takes a brick that runs `firmware`, once an agent has been deployed through `port`.
-    pub fn new(port: RcxPort, firmware: &Firmware) -> Result<Self, Error> {
+    pub(crate) fn new(port: RcxPort, firmware: &Firmware, wires: Wires) -> Result<Self, Error> {
         Ok(Self {
             port,
             decide: firmware.address_of(DECIDE)?,
-            readings: firmware.address_of(READINGS)?,
+            announce: firmware.address_of(ANNOUNCE)?,
+            element: firmware.address_of(ELEMENT)?,
+            wires,
             caller: None,
+            began: Duration::ZERO,
+            changes: Vec::new(),
             seen: Vec::new(),
         })
     }
@@ -95,15 +108,23 @@ impl Untethered {
         while goes_on(self)
             && let Some(left @ 1..) = end.checked_sub(self.brick().states())
         {
-            let stops = [self.decide, self.caller.unwrap_or(self.decide)];
+            let stops = [self.decide, self.caller.unwrap_or(self.announce)];
             let reached = self.brick_mut().run_until_reached(&stops, left);
-            let (memory, sp) = (Memory(self.brick()), self.brick().cpu().sp());
+            let (memory, sp) = (Memory(self.port.brick()), self.brick().cpu().sp());
+            let now = duration_of(self.brick().states());
             match reached.map_err(io::Error::other)? {
-                Some(address) if address == self.decide => self.caller = Some(memory.word(sp)),
+                Some(address) if address == self.decide => {
+                    (self.caller, self.began) = (Some(memory.word(sp)), now);
+                }
+                Some(address) if address == self.announce => {
+                    let words = [0, 2, 4].map(|offset| memory.word(self.element + offset));
+                    self.changes.push(words.map(u16::cast_signed));
+                }
                 Some(_) => {
                     self.seen.push(Seen {
-                        sensors: self.sensors(),
-                        at: duration_of(self.brick().states()),
+                        began: self.began,
+                        at: now,
+                        changes: std::mem::take(&mut self.changes),
                         motors: self.brick().motors(),
                         checksum: Agent::new(memory).checksum() as u16,
                     });
@@ -116,15 +137,16 @@ impl Untethered {
     }
 
     /// The decisions that have ended since the last call. One that a fault cut short is not among
-    /// them: the display has the fault, and [`Untethered::sensors`] what led to it.
+    /// them: the display has the fault, and [`Untethered::input`] what led to it.
     pub fn take_decisions(&mut self) -> Vec<Seen> {
         std::mem::take(&mut self.seen)
     }
 
-    /// The sensors as the firmware last read them for the agent.
-    pub fn sensors(&self) -> [u16; 3] {
-        // An integer's word is twice its value, plus one.
-        [26, 28, 30].map(|offset| Memory(self.brick()).word(self.readings + offset) >> 1)
+    /// The input of a decision, or else of the one in hand, for a twin that has made all before it.
+    /// None means that the firmware has gone wrong.
+    pub fn input(&self, seen: Option<&Seen>, twin: &soarlet_agent::Agent) -> Option<Change> {
+        self.wires
+            .change(twin, seen.map_or(&self.changes, |it| &it.changes))
     }
 }
 

@@ -13,7 +13,7 @@ use soarlet_model::scenario::Drive;
 use soarlet_model::text::grouped;
 use soarlet_model::{Error, Provenance, Scenario, Step, TargetName};
 
-pub(crate) use stage::{Decided, Stage, run};
+pub(crate) use stage::{Decided, Stage, decide, run};
 
 use crate::firmware::Firmware;
 
@@ -64,6 +64,14 @@ impl RunOptions {
             (Some(firmware), _) => self.on_board(firmware.floor()),
             (None, Some(_)) => self.on_board(LOWEST_FLOOR),
             (None, None) => Ok(Configuration::Host),
+        }
+    }
+
+    /// Those for the other robots of a world, of which nothing is gathered.
+    pub(crate) fn for_partner(&self) -> Self {
+        Self {
+            heap_bytes: self.heap_bytes,
+            ..Self::default()
         }
     }
 
@@ -174,10 +182,16 @@ pub struct Outcome {
 impl Outcome {
     /// What went wrong, if the run ended in a fault or a divergence.
     pub fn failure(&self) -> Option<String> {
-        let at = self.decisions;
-        match &self.ending {
+        self.ending.failure(self.decisions, self.cause.as_deref())
+    }
+}
+
+impl Ending {
+    /// The same, for a run that ended so in decision `at`.
+    pub(crate) fn failure(&self, at: u64, cause: Option<&str>) -> Option<String> {
+        match self {
             Ending::Limit | Ending::Halt | Ending::Interrupt => None,
-            Ending::Fault(fault) => Some(match &self.cause {
+            Ending::Fault(fault) => Some(match cause {
                 Some(cause) => format!("fault at decision {at}: {fault}: {cause}"),
                 None => format!("fault at decision {at}: {fault}"),
             }),

@@ -69,6 +69,14 @@ pub(crate) struct Decided {
 }
 
 impl Decided {
+    /// What it means for the run. [`Ending::Limit`] is that the run can go on.
+    pub fn ending(self, firmware: Option<&Firmware>) -> Ending {
+        match (self.departure, firmware) {
+            (Some(how), Some(firmware)) => Ending::Diverged(firmware.with_alterations(how)),
+            _ => self.end.map_or(Ending::Limit, Ending::from),
+        }
+    }
+
     /// How a board's heap differs from the twin's.
     pub fn other_heap(&self, board: u16) -> Option<String> {
         let host = self.checksum.filter(|&host| host != board)?;
@@ -128,10 +136,7 @@ pub(crate) fn run(
                 metrics: decided.metrics,
             })?;
         }
-        ending = match (decided.departure, stage.firmware()) {
-            (Some(how), Some(firmware)) => Ending::Diverged(firmware.with_alterations(how)),
-            _ => decided.end.map_or(Ending::Limit, Ending::from),
-        };
+        ending = decided.ending(stage.firmware());
     }
     let is_trusted = !matches!(ending, Ending::Diverged(_));
     let outcome = Outcome {
@@ -162,7 +167,13 @@ pub(crate) fn run(
     stage.finish(&mut agent, outcome)
 }
 
-fn decide(agent: &mut Agent, had_input: bool, is_twin: bool, options: &RunOptions) -> Decided {
+/// Runs one decision, whose input the agent has had.
+pub(crate) fn decide(
+    agent: &mut Agent,
+    had_input: bool,
+    is_twin: bool,
+    options: &RunOptions,
+) -> Decided {
     // What a stage has not sent to a board is for no one.
     agent.take_commands();
     let decision = agent.decide();

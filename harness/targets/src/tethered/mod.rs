@@ -5,15 +5,15 @@
 
 mod departure;
 
-use soarlet_agent::{Agent, Command, Decoder, Image};
-use soarlet_link::{Decision, End, Input, LOOKAHEAD, Link, Port, Wiring};
+use soarlet_agent::{Agent, Change, Command, Decoder, Image};
+use soarlet_link::{Decision, End, Input, LOOKAHEAD, Link, Port};
 use soarlet_measure::{Recorder, differences};
-use soarlet_model::device::sensor_change;
+use soarlet_model::device::{Devices, Role};
 use soarlet_model::measure::Metrics;
 use soarlet_model::scenario::{Inputs, Recording};
 use soarlet_model::{Error, Scenario};
 
-use crate::bench::wiring;
+use crate::bench::Wires;
 use crate::firmware::Firmware;
 use crate::run::{Autopsy, Decided, Ending, OnStep, Outcome, RunOptions, Stage, run};
 
@@ -30,7 +30,7 @@ pub(crate) struct Twin<'a> {
     firmware: &'a Firmware,
     scenario: &'a Scenario,
     options: &'a RunOptions,
-    wiring: Option<Wiring>,
+    wires: Option<Wires>,
     /// Is there if the board's sensors are the input.
     recording: Option<Recording>,
 }
@@ -46,20 +46,19 @@ impl<'a> Twin<'a> {
             firmware,
             scenario,
             options,
-            wiring: None,
+            wires: None,
             recording: None,
         })
     }
 
-    /// Has the board supply its sensors or drive its motors, as these [`Wiring`] flags say.
-    pub fn wire(&mut self, flags: u8) -> Result<(), Error> {
-        self.wiring = Some(wiring(&mut self.agent, flags)?);
+    /// Has the board supply its sensors or drive its motors, as these `Wiring` flags say. With a
+    /// recording its devices are the input and take commands.
+    pub fn wire(&mut self, flags: u8, recording: Option<Recording>) -> Result<(), Error> {
+        let devices = Devices::used_by(&self.scenario.program)
+            .only(|name| recording.is_some() || matches!(name.role(), Role::Output(_)));
+        self.wires = Some(Wires::new(&mut self.agent, devices, flags)?);
+        self.recording = recording;
         Ok(())
-    }
-
-    /// Reads the board's sensors before each decision. It can then run only one decision ahead.
-    pub fn take_sensors(&mut self, recording: Recording) {
-        self.recording = Some(recording);
     }
 
     /// Loads the agent, and holds each decision that the firmware reports to that of the twin.
@@ -71,13 +70,14 @@ impl<'a> Twin<'a> {
         let inputs = self.scenario.inputs()?;
         let Image { start, words } = image(&self.agent);
         link.load(start, &words)
-            .and_then(|()| self.wiring.map_or(Ok(()), |wiring| link.wire(&wiring)))
+            .and_then(|()| self.wires.as_ref().map_or(Ok(()), |wires| wires.send(link)))
             .map_err(|cause| self.firmware.failure(cause))?;
         let stage = Tethered {
             link,
             firmware: self.firmware,
             inputs,
-            recording: self.recording,
+            is_wired: self.wires.is_some(),
+            live: self.wires.zip(self.recording),
             decoder: Decoder::default(),
             is_wired: self.wiring.is_some(),
             reads_back: self.options.chunks,
@@ -90,7 +90,10 @@ struct Tethered<'a, P> {
     link: &'a mut Link<P>,
     firmware: &'a Firmware,
     inputs: Inputs<'a>,
-    recording: Option<Recording>,
+    /// Then exchanges are kept short, so that motors keep up with the trace and can be stopped soon.
+    is_wired: bool,
+    /// Is there if the board's devices are the input.
+    live: Option<(Wires, Recording)>,
     decoder: Decoder,
     /// Whether the board's whole heap must be seen to be the twin's at the end.
     reads_back: bool,
@@ -107,20 +110,19 @@ impl<P: Watched> Stage for Tethered<'_, P> {
     }
 
     fn lookahead(&self) -> usize {
-        if self.recording.is_some() {
-            1
-        } else {
-            LOOKAHEAD
-        }
+        if self.is_wired { 1 } else { LOOKAHEAD }
     }
 
     fn feed(&mut self, decision: u64, agent: &mut Agent) -> Result<Option<bool>, Error> {
         let mut had_input = self.inputs.feed(decision, agent)?;
-        if let Some(recording) = &mut self.recording {
-            let readings = self.link.sense()?;
-            agent.apply(&sensor_change(readings));
-            had_input = recording.add(readings);
+        if let Some((wires, recording)) = &mut self.live {
+            let change = wires.change(agent, &self.link.sample()?);
+            let change = change
+                .ok_or_else(|| Error::target("the board gives an input that no device has"))?;
+            agent.apply(&change);
+            recording.add(&change);
             recording.save()?;
+            had_input = change != Change::default();
         }
         let commands = agent.take_commands().into_iter();
         self.link.queue(&Vec::from_iter(commands.map(input)));

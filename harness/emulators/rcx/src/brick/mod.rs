@@ -1,14 +1,16 @@
 //! The brick as its user sees it. `run` holds what happens as time passes.
 
+mod outside;
 mod run;
 
 use crate::board::{Board, ROM_BYTES};
 use crate::chip::BATTERY_CHANNEL;
+use crate::infrared::Listener;
 use crate::line::Frame;
 use crate::rom::{self, IMAGE_BYTES, IMAGE_START, Rom};
 use crate::stack::StackWatch;
 use crate::time::{NEVER, after};
-use crate::{Cause, Cpu, Key, Motor, Observer, Screen, Sensor, Stop};
+use crate::{Cause, Cpu, Key, Observer, Screen, Sensor, Stop};
 use run::Mode;
 use std::any::Any;
 
@@ -46,6 +48,7 @@ pub struct Brick {
     breakpoints: Vec<u16>,
     /// The last instruction was a call or a return that led to a breakpoint.
     at_breakpoint: bool,
+    listener: Listener,
     stop: Option<Stop>,
 }
 
@@ -99,6 +102,7 @@ impl Brick {
             observer: None,
             breakpoints: Vec::new(),
             at_breakpoint: false,
+            listener: Listener::default(),
             stop: None,
         };
         brick.reset();
@@ -136,7 +140,7 @@ impl Brick {
 
     pub(crate) fn run_until_frame(&mut self, deadline: u64) -> Result<Option<Frame>, Stop> {
         self.run_until(deadline, true)?;
-        Ok(self.board.chip.sci.sent.pop_front())
+        Ok(self.next_sent())
     }
 
     pub(crate) fn hear(&mut self, frame: Frame) {
@@ -192,11 +196,6 @@ impl Brick {
     /// Presses or releases a key. It does not bounce.
     pub fn set_key(&mut self, key: Key, pressed: bool) {
         self.board.chip.ports.set_key(key, pressed);
-    }
-
-    /// Motors A, B and C at this moment.
-    pub fn motors(&self) -> [Motor; 3] {
-        Motor::from_latch(self.board.motor_latch)
     }
 
     /// What the display shows.

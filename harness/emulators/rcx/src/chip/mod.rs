@@ -12,6 +12,7 @@ pub mod timer16;
 pub mod timer8;
 mod watchdog;
 
+use crate::Sign;
 use crate::lcd::Lcd;
 use adc::Adc;
 use counter::Counter;
@@ -45,6 +46,8 @@ pub struct Chip {
     pub sci: Sci,
     pub ports: Ports,
     pub lcd: Lcd,
+    /// What nobody has taken yet.
+    pub signs: Vec<Sign>,
     analog: [u16; 4],
     wscr: u8,
     stcr: u8,
@@ -67,6 +70,7 @@ impl Chip {
             sci: Sci::default(),
             ports: Ports::default(),
             lcd: Lcd::default(),
+            signs: Vec::new(),
             analog: [adc::OPEN; 4],
             wscr: 0,
             stcr: 0,
@@ -120,6 +124,11 @@ impl Chip {
             false => self.analog[channel],
         });
         self.adc.advance(inputs, now);
+    }
+
+    /// The hertz at which timer 0 toggles the speaker's pin.
+    pub fn tone(&self) -> Option<u64> {
+        self.timer8[0].hertz()
     }
 
     fn transceiver(&self) -> Transceiver {
@@ -202,7 +211,11 @@ impl Chip {
             }
             SYSCR => self.syscr = value,
             timer8::TIMER_0..=timer8::LAST => {
-                self.timer8_at(address).write(address & 7, value, now)
+                let before = self.tone();
+                self.timer8_at(address).write(address & 7, value, now);
+                if let Some(hertz) = self.tone().filter(|&it| Some(it) != before) {
+                    Sign::Tone(hertz).add_to(&mut self.signs);
+                }
             }
             sci::SMR..=sci::RDR => self.sci.write(address, value, self.transceiver(), now),
             adc::ADDRA..=adc::ADCR => {

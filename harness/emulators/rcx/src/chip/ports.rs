@@ -73,6 +73,11 @@ impl Ports {
         self.data[port - 1] & self.direction[port - 1]
     }
 
+    /// The pins of a port that are outputs, and those that are high.
+    pub fn outputs(&self, port: usize) -> (u8, u8) {
+        (self.direction[port - 1], self.driven_high(port))
+    }
+
     /// The levels on the pins of a port. Inputs are high unless a key pulls them down.
     fn pins(&self, port: usize) -> u8 {
         let pulled_down = match port {

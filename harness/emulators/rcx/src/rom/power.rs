@@ -82,7 +82,7 @@ pub fn shut_down_devices(board: &mut Board) {
         board.set_register(register, 0);
     }
     direct(board, PORT_5, 0, 0x03);
-    board.motor_latch = 0;
+    board.latch(0, board.now);
     display::clear(board);
     display::refresh(board);
 }

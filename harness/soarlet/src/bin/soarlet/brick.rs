@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use soarlet::{Error, Status, bench};
-use soarlet_rcx::{Adapter, Brick, Change, Faults, Key, Sensor, ServeError, Server, Tower};
+use soarlet_rcx::{Adapter, Brick, Faults, ServeError, Server, Tower};
 
 use crate::output::{print, tell};
+use crate::panel::{Panel, describe};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +46,7 @@ pub struct Args {
     /// A ROM to run instead of the stand-in: your own dump, or a build of BrickBot/FOSS-RCX-ROM
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
-    /// Take `run`, `on-off` and `sensor PORT VALUE` from standard input, a line each
+    /// Take keys, sensors, messages and the battery from standard input; `help` lists them
     #[arg(long)]
     panel: bool,
 }
@@ -86,6 +87,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
     tell(format_args!(
         "a brick is listening at {link}; Ctrl-C ends it"
     ));
+    let mut panel = Panel::default();
     while !quit.load(Ordering::Relaxed) {
         let mut changes = String::new();
         let turn = server.turn(|change| changes += &describe(change));
@@ -100,35 +102,12 @@ pub fn main(args: Args) -> Result<Status, Error> {
             ));
         }
         if let Ok(line) = lines.try_recv() {
-            obey(&mut server, &String::from_utf8_lossy(&line)).map_err(failure)?;
+            panel
+                .obey(&mut server, &String::from_utf8_lossy(&line))
+                .map_err(failure)?;
         }
     }
     Ok(Status::Held)
-}
-
-fn describe(change: Change) -> String {
-    match change {
-        Change::Screen(screen) => format!("display {screen}\n"),
-        Change::Motors([a, b, c]) => format!("motors  A {a}, B {b}, C {c}\n"),
-    }
-}
-
-fn obey(server: &mut Server, line: &str) -> Result<(), ServeError> {
-    let line = line.to_lowercase();
-    let mut set = |sensor, value: &str| match value.parse() {
-        Ok(reading @ 0..=1023) => server.brick_mut().set_sensor(sensor, reading),
-        _ => tell("a sensor's value is from 0 to 1023"),
-    };
-    match Vec::from_iter(line.split_whitespace())[..] {
-        [] => {}
-        ["run"] => server.press(Key::Run)?,
-        ["on-off"] => server.press(Key::OnOff)?,
-        ["sensor", "1", value] => set(Sensor::One, value),
-        ["sensor", "2", value] => set(Sensor::Two, value),
-        ["sensor", "3", value] => set(Sensor::Three, value),
-        _ => tell("write `run`, `on-off`, or `sensor` with a port from 1 to 3 and a value"),
-    }
-    Ok(())
 }
 
 fn failure(cause: ServeError) -> Error {

@@ -6,6 +6,7 @@ use soarlet::firmware::Firmwares;
 use soarlet::targets::TargetName;
 use soarlet::{Error, Scenario, Status};
 use soarlet_agent::Configuration;
+use soarlet_model::device::is_for_a_robot;
 
 use crate::options::Bench;
 use crate::output::{print, tell};
@@ -40,6 +41,9 @@ fn check(
 ) -> Result<(), Error> {
     let scenario = Scenario::load(path)?;
     scenario.warnings.iter().for_each(tell);
+    if is_for_a_robot(&scenario.program) {
+        scenario.robot_slips().iter().for_each(tell);
+    }
     scenario.agent(Configuration::Host)?;
     let (path, rules) = (path.display(), scenario.program.rules.len());
     let ending = if rules == 1 { "" } else { "s" };

@@ -34,6 +34,7 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let mut scenario = Scenario::load(&args.agent)?;
     scenario.warnings.iter().for_each(tell);
+    scenario.robot_slips().iter().for_each(tell);
     scenario.options.seed = args.seed.or(scenario.options.seed);
     if args.learn {
         scenario.learn_always();

@@ -12,6 +12,7 @@ mod flash;
 mod new;
 mod options;
 mod output;
+mod panel;
 mod profile;
 mod pull;
 mod report;

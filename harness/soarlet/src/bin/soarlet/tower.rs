@@ -3,13 +3,17 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::flag;
 use soarlet::Error;
 use soarlet::bench::{Download, Station};
 use soarlet::firmware::Firmwares;
 use soarlet::targets::{self, Live, Rig, Serial, Target, TargetName};
-use soarlet_link::{Device, Progress, Speed};
+use soarlet_link::{Device, Progress, Speed, Stoppable};
 
 use crate::output::tell;
 
@@ -42,6 +46,17 @@ impl Tower {
     /// How many bricks there are.
     pub fn bricks(&self) -> usize {
         self.port.len()
+    }
+
+    /// With motors, Ctrl-C stops them before it ends the run. A second one ends it at once.
+    fn open_port(&self, port: &Path) -> Result<Stoppable<Device>, Error> {
+        let flag = Arc::new(AtomicBool::new(false));
+        for &signal in TERM_SIGNALS.iter().filter(|_| self.motors) {
+            flag::register_conditional_default(signal, flag.clone())
+                .and_then(|_| flag::register(signal, flag.clone()))
+                .map_err(Error::target)?;
+        }
+        Ok(Stoppable::new(open(port)?, flag))
     }
 
     /// Makes the targets, of which `serial` takes its input from `live` if that is given. An error
@@ -84,7 +99,7 @@ impl Tower {
             )));
         }
         let station = |port: &PathBuf| {
-            let (name, tower) = (port.display().to_string(), open(port));
+            let (name, tower) = (port.display().to_string(), self.open_port(port));
             let (tower, label) = match self.bricks() {
                 1 => (Ok(tower?), String::new()),
                 _ => (tower, format!("{name}: ")),

@@ -18,7 +18,11 @@ use crate::support::Project;
 #[case("[0, 300]", &"[0, 300], ".repeat(98), "may have 100 corners")]
 #[case("radius = 150", "radius = 151", "too short for bends")]
 #[case("sensor-2", "sensor-4", "unknown key `sensor-4`")]
-#[case("\"light\"", "'sonar'", "expected \"light\" or \"touch\"")]
+#[case(
+    "\"light\"",
+    "'sonar'",
+    "expected \"light\", \"touch\" or \"rotation\""
+)]
 #[case("\"light\"", "{ ahead = 5 }", "the key `kind` is missing")]
 #[case("\"light\"", "{ kind = 'light', from = 5 }", "unknown key `from`")]
 #[case("\"light\"", "{ kind = 'touch', from = 135, to = -135 }", "to = 225")]
@@ -37,6 +41,41 @@ use crate::support::Project;
 #[case("[world]", "[world]\nexpect.laps = '> 1'", "`{ min = 1 }`")]
 #[case("[world]", "[world]\nexpect.laps = {}", "expects nothing")]
 #[case("[world]", "[world]\nexpect.laps = { min = 2, max = 1 }", "more than")]
+#[case("\"light\"", "'rotation'", "needs a wheel")]
+#[case(
+    "\"light\"",
+    "{ kind = 'rotation', wheel = 'left', gear = 5 }",
+    "1364 rpm"
+)]
+#[case("[world]", "[world]\nrobots.twin = {}", "`twin` starts on `robot`")]
+#[case(
+    "[world]",
+    "[world]\nrobots.twin = { start = [0, 900], agent = 'absent.soar' }",
+    "absent.soar"
+)]
+#[case("[world]", "[world]\nobjects = [[0, 900]]", "give each a name")]
+#[case("[world]", "[world]\nobjects.robot = [0, 900]", "already a robot")]
+#[case("[world]", "[world]\nobjects.time = [0, 900]", "cannot be a name")]
+#[case(
+    "[world]",
+    "[world]\nobjects.a = [0, 900]\nexpect.a.laps = 1",
+    "needs a robot"
+)]
+#[case(
+    "[world]",
+    "[world]\nexpect.ends = { from = [0, 0], by = 2 }",
+    "expects nothing"
+)]
+#[case(
+    "[world]",
+    "[world]\ndark = [{ centre = [0, 0], radius = 9, hole = 9 }]",
+    "from 0 to 8"
+)]
+#[case(
+    "[world]",
+    "[world]\nmessages = [{ at = 4, message = 1 }]",
+    "from 0 to 3"
+)]
 fn a_bad_world(#[case] old: &str, #[case] new: &str, #[case] cause: &str) {
     let project = Project::race("");
     project.replace("my.toml", old, new);

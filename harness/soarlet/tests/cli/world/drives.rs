@@ -105,12 +105,15 @@ fn a_small_heap_runs_out_at_the_same_decision_in_the_replay() {
 #[test]
 fn firmware_that_crosses_the_motors_diverges() {
     let (project, mut image) = (Project::race(""), Image::new());
-    // The latch's bits for forward and reverse, in the order of the firmware's words.
-    let table = image.file.windows(2).position(|it| it == [0x45, 0x8a]);
-    image.file[table.unwrap()..][..2].reverse();
+    // The latch's bits for motors A, B and C.
+    let table = image
+        .file
+        .windows(6)
+        .position(|it| it == [0, 0xc0, 0, 0x0c, 0, 0x03]);
+    image.file[table.unwrap()..][..6].swap(1, 5);
     project.write("my.elf", &image.file);
     let ran = project.soarlet("run my.toml --firmware my.elf").exits(1);
-    ran.says("diverges at decision 1: its motors are reverse, off and brake");
+    ran.says("diverges at decision 1: its motors are brake, off and forward");
 }
 
 #[test]

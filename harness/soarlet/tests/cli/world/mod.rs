@@ -1,8 +1,10 @@
 //! Scenarios with a `[world]`.
 
 mod bad_input;
+mod devices;
 mod drives;
 mod robots;
+mod slips;
 
 use std::fs;
 
