@@ -79,7 +79,6 @@ impl<'a> Twin<'a> {
             is_wired: self.wires.is_some(),
             live: self.wires.zip(self.recording),
             decoder: Decoder::default(),
-            is_wired: self.wiring.is_some(),
             reads_back: self.options.chunks,
         };
         run(self.agent, stage, self.scenario, self.options, on_step)
@@ -90,8 +89,6 @@ struct Tethered<'a, P> {
     link: &'a mut Link<P>,
     firmware: &'a Firmware,
     inputs: Inputs<'a>,
-    /// Then exchanges are kept short, so that motors keep up with the trace and can be stopped soon.
-    is_wired: bool,
     /// Is there if the board's devices are the input.
     live: Option<(Wires, Recording)>,
     decoder: Decoder,
@@ -110,6 +107,7 @@ impl<P: Watched> Stage for Tethered<'_, P> {
     }
 
     fn lookahead(&self) -> usize {
+        // Short exchanges let motors keep up with the trace, and be stopped soon.
         if self.is_wired { 1 } else { LOOKAHEAD }
     }
 
