@@ -87,7 +87,7 @@ impl Bench {
     fn texts(&self) -> Vec<String> {
         let text = |change: &Change| match change {
             Change::Screen(screen) => Some(screen.text()),
-            Change::Motors(_) => None,
+            Change::Motors(_) | Change::Sign(_) => None,
         };
         self.changes.iter().filter_map(text).collect()
     }
@@ -111,7 +111,10 @@ fn downloads_twice_in_a_row(#[case] command: &str) {
         assert_eq!(brick.memory()[0x8000..][..image.len()], image);
         assert_eq!(brick.screen().text(), "42");
     }
-    let running = Change::Motors([Motor::Forward, Motor::Reverse, Motor::Brake]);
+    let running = Change::Motors(
+        [Motor::Forward, Motor::Reverse, Motor::Brake]
+            .map(|motor| soarlet_rcx::Effort { motor, power: 1.0 }),
+    );
     bench.serve_until(|bench| bench.changes.contains(&running));
 }
 
