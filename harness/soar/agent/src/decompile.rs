@@ -8,7 +8,8 @@ use soarlet_lang::{Action, Condition, Constant, Pattern, Preference, Relation, R
 use soarlet_lang::{Span, Term, Test, Variable};
 
 use crate::compile::{RELATIONS, read_value};
-use crate::host::{HostWord, Kernel};
+use crate::host::Kernel;
+use crate::view::HostWord;
 
 pub(crate) fn decompile<W: HostWord>(
     kernel: &Kernel<W>,

@@ -11,7 +11,7 @@ use crate::compile::{compile, mirror, prepare};
 use crate::decompile::decompile;
 use crate::error::Error;
 use crate::functions::{Functions, Provided};
-use crate::host::{Host, HostWord, Kernel, Observer, View, guard};
+use crate::host::{Host, Kernel, Observer, guard};
 use crate::input::{Change, Command, Editor, Object, Value};
 use crate::readout::{self, Datum};
 use crate::revision::Revision;
@@ -21,6 +21,7 @@ use crate::singletons;
 use crate::status;
 use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
+use crate::view::{HostWord, View};
 use crate::watch::Watch;
 
 /// What came of one decision.

@@ -6,7 +6,7 @@ use std::fmt;
 use soarlet_kernel::inspect::{Inspect, Observation};
 use soarlet_kernel::{Level, Symbol};
 
-use crate::host::{HostWord, View};
+use crate::view::{HostWord, View};
 
 /// The name of an identifier, such as `S1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,9 +6,10 @@ use soarlet_kernel::inspect::Identifier;
 use soarlet_kernel::{Fault, Machine, Symbol, Word};
 use soarlet_lang::Constant;
 
-use crate::host::{HostWord, Kernel};
+use crate::host::Kernel;
 use crate::status::{STATUS, Status};
 use crate::symbols::{Unrepresentable, check_float, integer};
+use crate::view::HostWord;
 
 /// A value on the input link.
 #[derive(Clone, Debug, PartialEq)]

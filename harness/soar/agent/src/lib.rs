@@ -37,15 +37,17 @@ mod singletons;
 mod status;
 mod symbols;
 mod trace;
+mod view;
 mod watch;
 
 /// What an [`Observer`](observe::Observer) of the kernel's inner workings is built from.
 pub mod observe {
     pub use crate::decompile::{preference_of, relation_of};
     pub use crate::engine::Engine;
-    pub use crate::host::{HostWord, Observer, Onlooker, View};
+    pub use crate::host::Observer;
     pub use crate::identifiers::{Id, Identifiers, is_of_root};
     pub use crate::names::Names;
+    pub use crate::view::{HostWord, Onlooker, View};
 }
 
 use std::sync::Arc;
@@ -107,7 +109,7 @@ impl Agent {
     ) -> Result<Self, Error> {
         Ok(Self(match configuration {
             Configuration::Host => {
-                Width::Host(Engine::new(program, uses, options, host::FLOOR)?.into())
+                Width::Host(Engine::new(program, uses, options, view::FLOOR)?.into())
             }
             Configuration::Brick { floor } => {
                 Width::Brick(Engine::new(program, uses, options, floor.cast_signed())?.into())

@@ -3,7 +3,7 @@
 use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Stored, Word};
 
-use crate::host::{HostWord, View};
+use crate::view::{HostWord, View};
 
 /// A value below the output link.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,9 +6,10 @@ use soarlet_kernel::{Fault, Learning, Machine, Settings};
 use soarlet_lang::{Action, Function, Program, Rule, Uses};
 
 use crate::compile::compile;
-use crate::host::{HostWord, Kernel};
+use crate::host::Kernel;
 use crate::settings::Options;
 use crate::singletons;
+use crate::view::HostWord;
 
 /// What leads from one program to another.
 #[derive(Debug)]

@@ -3,7 +3,8 @@
 use soarlet_kernel::{Fault, Machine, SymbolTypes};
 use soarlet_lang::{Settings, SymbolType};
 
-use crate::host::{HostWord, Kernel};
+use crate::host::Kernel;
+use crate::view::HostWord;
 
 /// The attributes that are singletons in Soar whatever the commands say: those of the architecture,
 /// and those that the top state has before any command is read.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Stored, Symbol};
 
-use crate::host::{HostWord, View};
+use crate::view::{HostWord, View};
 
 pub(crate) const STATUS: &str = "status";
 pub(crate) const COMPLETE: &str = "complete";

@@ -3,9 +3,10 @@
 use soarlet_kernel::Symbol;
 use soarlet_kernel::inspect::Observation;
 
-use crate::host::{HostWord, Observer, View};
+use crate::host::Observer;
 use crate::identifiers::{Identifiers, is_of_root};
 use crate::trace::{Row, RowKind};
+use crate::view::{HostWord, View};
 
 pub(crate) struct Watch<W> {
     /// The rows of this decision.

@@ -6,7 +6,7 @@ use soarlet_lang::{Action, Constant, Preference, Rule, Term, Value, Variable};
 use super::condition::Source;
 use super::{Compiler, Draft, Result};
 use crate::births::letter_for;
-use crate::host::HostWord;
+use crate::view::HostWord;
 
 /// The most new identifiers of one rule whose operands fit in any word.
 const MAX_NEW_IDENTIFIERS: usize = 1000;

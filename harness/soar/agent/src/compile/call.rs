@@ -6,8 +6,9 @@ use soarlet_lang::{Call, Constant, Function, Span, Term, Value};
 
 use super::{Compiler, Draft, Result};
 use crate::functions::{ARGUMENT, function_of, kind_of};
-use crate::host::{HostWord, Kernel};
+use crate::host::Kernel;
 use crate::symbols::{Unrepresentable, integer};
+use crate::view::HostWord;
 
 /// How deeply calls may nest on the host.
 const MAX_HOST_NESTING: usize = 1000;

@@ -5,8 +5,8 @@ use soarlet_kernel::{Field, Kind, Symbol, brick};
 use soarlet_lang::{Condition, Constant, Pattern, Relation, Term, Test, Variable};
 
 use super::{Compiler, Draft, Result};
-use crate::host::HostWord;
 use crate::symbols::{Unrepresentable, most};
+use crate::view::HostWord;
 
 /// The longest rule whose bindings fit in any word.
 const MAX_POSITION: i64 = 1020;

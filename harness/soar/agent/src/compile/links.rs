@@ -4,8 +4,9 @@ use soarlet_kernel::{Kind, Symbol};
 use soarlet_lang::Uses;
 
 use super::{Draft, store};
-use crate::host::{HostWord, Kernel};
+use crate::host::Kernel;
 use crate::symbols::{Unrepresentable, integer};
+use crate::view::HostWord;
 
 /// Each link, with the attributes below it. `^present-id` is 1, and the others are identifiers.
 const LINKS: [(&str, &[&str]); 3] = [

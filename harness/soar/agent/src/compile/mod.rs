@@ -11,7 +11,8 @@ use soarlet_kernel::{
 };
 use soarlet_lang::{Constant, Diagnostics, Program, Rule, Span, Support, Uses, limits};
 
-use crate::host::{HostWord, Kernel, guard};
+use crate::host::{Kernel, guard};
+use crate::view::HostWord;
 pub(crate) use call::read_value;
 pub(crate) use condition::RELATIONS;
 use condition::Scope;

@@ -15,8 +15,8 @@ use soarlet_kernel::{Fault, Kind, Symbol};
 use soarlet_lang::{Constant, Function};
 
 use crate::births::Births;
-use crate::host::{HostWord, View};
 use crate::symbols::{Symbols, Unrepresentable};
+use crate::view::{HostWord, View};
 use text::Text;
 
 pub(crate) const ARGUMENT: Kind = Kind::machine_call(0);

@@ -5,7 +5,7 @@ use soarlet_kernel::{Fault, Symbol};
 use soarlet_lang::{Constant, Function};
 
 use super::{Failure, Outcome};
-use crate::host::{HostWord, View};
+use crate::view::{HostWord, View};
 
 /// The attributes and values of `symbol`, if it is an identifier.
 fn elements<W: HostWord>(symbol: Symbol<W>, view: &View<W>) -> Option<Vec<[Symbol<W>; 2]>> {
