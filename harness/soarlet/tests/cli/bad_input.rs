@@ -69,8 +69,7 @@ fn a_missing_file_or_a_bad_option(#[case] command: &str, #[case] cause: &str) {
 #[test]
 fn check_reports_every_malformed_rule() {
     let project = Project::echo("");
-    let rules =
-        "sp {one (state <s> ^superstate nil) --> (<x> ^a 1)}\nsp {two (state <s> ^a) --> (frob)}\n";
+    let rules = "sp {one (state <s> ^superstate nil) --> (<x> ^a 1)}\nsp {two (state <s> ^a) --> (div 1)}\n";
     project.write("echo.soar", rules);
     for command in ["check echo.soar", "run echo.toml", "test ."] {
         let ran = project.soarlet(command).exits(2);
@@ -80,16 +79,6 @@ fn check_reports_every_malformed_rule() {
 
 #[rstest]
 #[case::input_out_of_range("[[input]]\nat = 2\nset = { sensor-1 = 100000 }", "", "echo.toml:3:")]
-#[case::constant_out_of_range(
-    "",
-    "sp {big (state <s> ^superstate nil) --> (<s> ^n 100000)}",
-    "echo.soar:7:"
-)]
-#[case::float(
-    "",
-    "sp {half (state <s> ^superstate nil) --> (<s> ^n 0.5)}",
-    "echo.soar:7:"
-)]
 #[case::too_large("", &many_rules(), "heap")]
 fn what_only_the_host_can_run(#[case] lines: &str, #[case] rules: &str, #[case] cause: &str) {
     let project = Project::echo(lines);

@@ -10,6 +10,7 @@ mod embedded;
 mod firmware;
 mod gates;
 mod image;
+mod language;
 mod measure;
 mod release;
 mod reports;

@@ -129,9 +129,13 @@ impl<W: HostWord> Compiler<'_, W> {
             brick::MAX_EXPRESSION_NESTING
         };
         if nesting > limit {
-            return Err(self.problem(format_args!(
+            let reason = format!(
                 "calls nest at most {limit} deep on this target, taking two arguments at a time"
-            )));
+            );
+            return match W::HOST {
+                true => Err(self.problem(reason)),
+                false => Ok(self.needs_host(reason)),
+            };
         }
         let call = self.store(vec![Draft::binary(kind, left.0, right.0)]);
         Ok((call.as_operand(), nesting))

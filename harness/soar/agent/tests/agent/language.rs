@@ -74,3 +74,18 @@ fn the_heap_grows_in_proportion_to_the_rules() {
         "{none}, {some}, {many}"
     );
 }
+
+#[test]
+fn random_numbers_cover_their_range_and_follow_the_seed() {
+    let drawn = |seed: u32| {
+        let calls = "(write (rand-int 2) | | (int (rand-float 2))) ".repeat(100);
+        let rules = format!("srand {seed}; sp {{draw (state <s> ^superstate nil) --> {calls}}}");
+        let mut agent = agent(&rules, Configuration::Host);
+        Vec::from_iter(agent.decide().rows[1..].iter().map(|row| row.value.clone()))
+    };
+    assert_eq!(drawn(1), drawn(1));
+    assert_ne!(drawn(1), drawn(2));
+    let mut kinds = drawn(1);
+    kinds.dedup();
+    assert_eq!(kinds, ["0 0", "0 1", "1 0", "1 1", "2 0", "2 1"]);
+}

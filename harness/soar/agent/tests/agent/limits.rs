@@ -70,6 +70,7 @@ fn a_limit_ends_the_run(
 #[rstest]
 #[case("(write 16384)", "out of this target's range, -16384 to 16383")]
 #[case("(write 0.5)", "the float 0.5 needs the host")]
+#[case("(write (+ 1 2 3 4 5 6 7 8 9 10 11 12 13 14))", "nest at most 12 deep")]
 #[case("(write (/ 1 2))", "`/` needs the host")]
 #[case("(<s> ^operator <o> + = 3)", "numeric-indifferent")]
 fn what_only_the_host_has_faults_firmware_if_it_fires(
@@ -127,15 +128,4 @@ fn a_fault_has_its_cause(
     let run = run(&of_rules(&(at_top(actions) + others), 1), configuration).unwrap();
     assert_eq!(run.end, Some(End::Fault(fault)));
     assert!(run.agent.cause().unwrap().contains(cause));
-}
-
-#[test]
-fn firmware_refuses_calls_that_nest_too_deeply() {
-    let scenario = of_rules(&at_top("(write (+ 1 2 3 4 5 6 7 8 9 10 11 12 13 14))"), 1);
-    assert!(scenario.agent(HOST).is_ok());
-    let error = scenario.agent(BRICK).err().unwrap().to_string();
-    assert!(
-        error.contains("nest at most 12 deep") && error.contains("test.soar:1"),
-        "{error}"
-    );
 }

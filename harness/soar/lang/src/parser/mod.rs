@@ -95,6 +95,8 @@ impl<'a> Parser<'a, '_> {
                 Token::Word(":default") => rule.kind = Kind::Default,
                 Token::Word(":chunk") => rule.kind = Kind::Chunk,
                 Token::Word(":interrupt") => rule.interrupt = true,
+                // It has Soar's explainer watch the rule.
+                Token::Word(":explain") => {}
                 Token::Word(":template") => {
                     let message = "reinforcement learning is not supported";
                     return Err(Problem::error(self.span(), message)

@@ -7,6 +7,7 @@ mod limits;
 mod order;
 mod properties;
 mod syntax;
+mod uses;
 
 use soarlet_lang::{Diagnostics, Program, Rule};
 
