@@ -12,8 +12,9 @@ from hashlib import sha256
 from typing import Any
 
 import soar_sml as sml  # type: ignore[import-untyped]
+from soar_trace import unquote
 
-DEPTH = 3
+DEPTH = 4
 MOST_SEEDS = 200
 IDENTIFIER = re.compile(r"[A-Z]\d+")
 # soarlet leaves these out where no rule could test them.
@@ -66,7 +67,7 @@ def steer(agent: sml.Agent, choices: Choices) -> None:
         printed = agent.ExecuteCommandLine(f"print --internal {identifier}")
         found = re.findall(r"^\(\d+: \S+ \^(\S+) (.*?)\)$", printed, re.MULTILINE)
         return [
-            (attribute.strip("|"), value.strip("|"))
+            (unquote(attribute), unquote(value))
             for attribute, value in found
             if attribute != "operator" or not identifier.startswith("S")
         ]
@@ -75,12 +76,13 @@ def steer(agent: sml.Agent, choices: Choices) -> None:
         wanted = choices.get(agent.GetDecisionCycleCounter() + 1)
         if wanted is None:
             return
+        known = cache(elements)
         misses: dict[str, tuple[list[bool], int]] = {}
         for seed in range(MOST_SEEDS):
             agent.ExecuteCommandLine(f"decide set-random-seed {seed}")
             operator = agent.ExecuteCommandLine("decide predict").strip()
             if operator not in misses:
-                found = describe(operator, cache(elements))
+                found = describe(operator, known)
                 misses[operator] = [a != b for a, b in zip(found, wanted)], seed
                 if found == wanted:
                     return

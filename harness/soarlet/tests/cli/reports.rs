@@ -115,7 +115,7 @@ fn a_users_text_stays_text() {
         "echo.soar",
         format!("{ECHO}{}", rule(&format!("{WRITTEN}\u{1}"))),
     );
-    project.write("bad.soar", rule("").replace("write", "frob"));
+    project.write("bad.soar", rule("").replace("write", "halt"));
     project.write("scenarios/bad.toml", "agent = '../bad.soar'\ndecisions = 1");
     project.soarlet(&format!("test {REPORTS}")).exits(2);
     for report in ["out/r.xml", "out/r.html"] {
