@@ -76,8 +76,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         if W::HOST
-            && let Some(call) = Clause::from_operand(self.get(action.value()))
-            && self.get(call.kind()) == Kind::DEEP_COPY
+            && self.deep_copy_in(action).is_some()
             && let Some(original) = value.as_identifier()
         {
             value = self.deep_copy(original, firing).symbol();

@@ -2,9 +2,16 @@
 
 use super::Firing;
 use crate::heap::Globals;
-use crate::{Agent, Element, Identifier, Machine, PreferenceKind, Symbol, Word};
+use crate::{Agent, Clause, Element, Identifier, Kind, Machine, PreferenceKind, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// The call of `deep-copy` that is the value of `action`, if there is one.
+    #[inline(always)]
+    pub(crate) fn deep_copy_in(&self, action: Clause<W>) -> Option<Clause<W>> {
+        let call = Clause::from_operand(self.get(action.value()));
+        call.filter(|call| self.get(call.kind()) == Kind::DEEP_COPY)
+    }
+
     /// Has `firing` make a copy of all that `original` leads to, shared parts and rings included.
     ///
     /// Meanwhile each original and its copy have each other for their `variable`. The copies are
@@ -41,6 +48,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut elements = self.walk(original.elements());
         while let Some(element) = elements.next(self) {
             if self.in_working_memory(element) && !self.describes_state(element) {
+                if !firing.derivation.is_null() {
+                    self.note_element(element, self.triple(element));
+                }
                 let attribute = self.copy_of(self.get(element.attribute()));
                 let value = self.copy_of(self.get(element.value()));
                 let rest = [attribute, value, Symbol::NULL];

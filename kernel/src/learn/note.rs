@@ -82,7 +82,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Notes a higher element itself, and of a local one where it came from.
-    fn note_element(&mut self, element: Element<W>, operands: [Symbol<W>; 3]) {
+    pub(crate) fn note_element(&mut self, element: Element<W>, operands: [Symbol<W>; 3]) {
         let [mut id, mut attribute, mut value] = operands;
         let owner = self.get(element.id());
         if self.is_local(owner) {
@@ -226,6 +226,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::newest(), newest);
         let action = self.copy_clause(action);
         self.rewrite(action, W::ZERO, Rewrite::Identify);
+        if W::HOST
+            && let Some(call) = self.deep_copy_in(action)
+        {
+            // A chunk tests what was copied, and makes that structure itself.
+            self.rewrite(call, W::ZERO, Rewrite::Pin);
+            let copy = self.get(self.get(preference.element()).value());
+            self.set_operand(action.value(), copy);
+        }
         self.keep_action(action, preference);
     }
 

@@ -51,6 +51,11 @@ pub(super) fn chunk(settings: &mut Settings, mut arguments: Arguments<'_>) -> Ou
             let most = arguments.optional(Arguments::count)?;
             settings.max_dupes = most.unwrap_or(settings.max_dupes);
         }
+        "interrupt" | "explain-interrupt" | "warning-interrupt" => {
+            if arguments.optional(Arguments::switch)? == Some(true) {
+                return Err(arguments.ignored("a run does not pause when it learns"));
+            }
+        }
         "singleton" => singleton(&mut settings.singletons, &mut arguments)?,
         _ => return Ok(()),
     }
