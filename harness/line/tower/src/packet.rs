@@ -4,6 +4,10 @@ use crate::Speed;
 
 const HEADER: [u8; 3] = [0x55, 0xff, 0x00];
 
+/// Goes ahead of a fast request, to fill up whatever request a ROM believes it is hearing. One that
+/// hears none skips it.
+pub const PADDING: [u8; 6] = [0xff; 6];
+
 pub fn sum(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0, |sum, &byte| sum.wrapping_add(byte))
 }
@@ -21,7 +25,7 @@ pub fn emit(message: &[u8], speed: Speed) -> Vec<u8> {
 pub fn room(line_bytes: usize, speed: Speed) -> usize {
     match speed {
         Speed::Slow => (line_bytes - HEADER.len()) / 2 - 1,
-        Speed::Fast => line_bytes - 2,
+        Speed::Fast => line_bytes - PADDING.len() - 2,
     }
 }
 

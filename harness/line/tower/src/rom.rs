@@ -3,8 +3,9 @@
 //! The ROM does not run a request whose opcode equals the one before, but repeats its reply. So a
 //! retry keeps its opcode, and a new request of the same kind flips the toggle bit.
 
+use crate::packet::PADDING;
 use crate::stub::stub;
-use crate::{Error, Image, Kind, Line, Meaning, Patience, Port, Speed, packet};
+use crate::{Error, Exchange, Heard, Image, Kind, Line, Meaning, Patience, Port, Speed, packet};
 use std::time::Duration;
 
 const PING: u8 = 0x10;
@@ -47,6 +48,9 @@ pub enum Reply {
 pub struct Rom<'a, P> {
     pub line: &'a mut Line<P>,
     last_opcode: u8,
+    /// A fast request has gone unanswered. BrickBot/FOSS-RCX-ROM loses every one that is not padded,
+    /// since no silence makes it forget its own last byte.
+    pads: bool,
 }
 
 impl<'a, P: Port> Rom<'a, P> {
@@ -54,6 +58,7 @@ impl<'a, P: Port> Rom<'a, P> {
         Self {
             line,
             last_opcode: 0,
+            pads: false,
         }
     }
 
@@ -127,7 +132,7 @@ impl<'a, P: Port> Rom<'a, P> {
             [&[UNLOCK], UNLOCK_KEY].concat(),
         ];
         for request in requests {
-            let bytes = packet::emit(&request, Speed::Fast);
+            let bytes = [&PADDING[..], &packet::emit(&request, Speed::Fast)].concat();
             self.line.port_mut().write(&bytes)?;
             self.line.pause(Speed::Fast.time(bytes.len()) + 3 * GAP)?;
         }
@@ -161,7 +166,7 @@ impl<'a, P: Port> Rom<'a, P> {
         request: &[u8],
         reply_bytes: usize,
         mut is_reply: impl FnMut(u8) -> bool,
-    ) -> Result<crate::Exchange, Error> {
+    ) -> Result<Exchange, Error> {
         let reply_time = self.line.speed().time(reply_bytes);
         // A USB tower shows nothing until all of the reply has come.
         let is_usb = self.line.port().kind() == Kind::Usb;
@@ -170,7 +175,12 @@ impl<'a, P: Port> Rom<'a, P> {
             limit: 2 * PATIENCE + reply_time,
         };
         self.line.pause(GAP)?;
-        (self.line).exchange(request, patience, |it| Meaning::reply_if(is_reply(it.byte)))
+        let is_fast = self.line.speed() == Speed::Fast;
+        let padding: &[u8] = if is_fast && self.pads { &PADDING } else { &[] };
+        let hear = |it: Heard| Meaning::reply_if(is_reply(it.byte));
+        let exchange = (self.line).exchange(&[padding, request].concat(), patience, hear)?;
+        self.pads |= is_fast && !exchange.replied;
+        Ok(exchange)
     }
 
     /// Fails if the brick has been silent for too long.

@@ -77,8 +77,26 @@ impl<F: FnMut(&[u8], &mut RcxPort) -> Option<Vec<u8>>> Port for Meddled<F> {
     }
 }
 
+/// The arguments of a request at 4800 baud, if it has this opcode.
+fn arguments(request: &[u8], opcode: u8) -> Option<&[u8]> {
+    let start = request.iter().position(|&byte| byte != 0xff)?;
+    (start > 0 && request[start] & !8 == opcode).then(|| &request[start + 1..])
+}
+
 fn is_fast(request: &[u8], opcode: u8) -> bool {
-    matches!(request, [0xff, it, ..] if it & !8 == opcode)
+    arguments(request, opcode).is_some()
+}
+
+#[test]
+fn a_rom_that_loses_every_request_without_padding_takes_a_fast_download() {
+    let (image, mut fast_blocks) = (sample(500), 0);
+    let mut port = meddled(RcxPort::serial(Brick::new()), |request, _| {
+        fast_blocks += usize::from(is_fast(request, 0x45));
+        matches!(request, [0xff, 0x10 | 0x45 | 0x4d | 0x65 | 0x75 | 0xa5, ..]).then(Vec::new)
+    });
+    flash(&mut port, &image, Speed::Fast).unwrap();
+    assert_runs(port.port.brick(), &image);
+    assert!(fast_blocks >= 3);
 }
 
 #[rstest]
@@ -125,7 +143,7 @@ fn damage_that_the_rom_misses_is_found_before_the_start(
         if is_fast(request, 0xa5) && is_there && !std::mem::replace(&mut is_struck, true) {
             (port.brick_mut()).write_memory(address, &[right[1], right[0]]);
         }
-        let is_lost = is_fast(request, 0x45) && request[2] == 2 && losses > 0;
+        let is_lost = arguments(request, 0x45).is_some_and(|it| it[0] == 2) && losses > 0;
         losses -= usize::from(is_lost);
         is_lost.then(Vec::new)
     });
