@@ -80,6 +80,8 @@ impl Kind {
 
 record! {
     /// A piece of a rule. It holds the identifiers among its operands.
+    ///
+    /// A permanent one is *short*: it ends after its `value`, and has no referent and nothing inside.
     pub Clause {
         /// What this is.
         pub kind: Kind = 1,
@@ -119,8 +121,13 @@ impl<W: Word> Clause<W> {
     /// The call that an action's operand stands for.
     #[inline(always)]
     pub fn from_operand(operand: Symbol<W>) -> Option<Self> {
-        (operand.0 < W::ZERO && operand.is_variable())
-            .then(|| Self(operand.0.offset(-VARIABLE_TAG)))
+        (operand.0 < W::ZERO && operand.is_variable()).then(|| Self::of_call(operand))
+    }
+
+    /// The same for an operand that is known to be a call.
+    #[inline(always)]
+    pub(crate) fn of_call(operand: Symbol<W>) -> Self {
+        Self(operand.0.offset(-VARIABLE_TAG))
     }
 
     /// A stand-in for a clause before all of `list`. Only its `rest` may be used, which is `list`.
@@ -154,9 +161,16 @@ impl Operands {
     pub const ALL: Self = Self::words(2, 5, 1);
     /// The identifier and the value.
     pub const SIDES: Self = Self::words(2, 4, 2);
-    /// All of them, last first, since values differ most often.
-    const BACKWARDS: Self = Self::words(5, 2, -1);
+    /// Those of a short clause, last first, since values differ most often.
+    const SHORT: Self = Self::words(4, 2, -1);
     pub const ATTRIBUTE_AND_VALUE: Self = Self::words(3, 4, 1);
+
+    const fn without_referent(self) -> Self {
+        Self {
+            last: self.last - 2,
+            ..self
+        }
+    }
 
     const fn words(first: i16, last: i16, step: i16) -> Self {
         Self {
@@ -178,6 +192,17 @@ impl Iterator for Operands {
         self.distance += self.step;
         Some(self.distance)
     }
+}
+
+/// Whether two operands are the same, or are both calls, which are compared with their actions.
+#[inline(always)]
+fn is_like<W: Word>(a: Symbol<W>, b: Symbol<W>) -> bool {
+    a == b || are_calls(a, b)
+}
+
+#[inline(never)]
+fn are_calls<W: Word>(a: Symbol<W>, b: Symbol<W>) -> bool {
+    Clause::from_operand(a).is_some() && Clause::from_operand(b).is_some()
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -208,6 +233,29 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.get(clause.attribute()),
             self.get(clause.value()),
         ]
+    }
+
+    #[inline(always)]
+    fn is_short(&self, clause: Clause<W>) -> bool {
+        !W::INDEXED && self.is_permanent(clause)
+    }
+
+    /// The referent of an action, or null.
+    #[inline(always)]
+    pub(crate) fn referent_of(&self, action: Clause<W>) -> Symbol<W> {
+        match self.is_short(action) {
+            true => Symbol::NULL,
+            false => self.get(action.referent()),
+        }
+    }
+
+    /// The first of the clauses inside `clause`, or null.
+    #[inline(always)]
+    pub(crate) fn first_inside(&self, clause: Clause<W>) -> Clause<W> {
+        match self.is_short(clause) {
+            true => Clause::NULL,
+            false => self.get(clause.inner().head()),
+        }
     }
 
     pub(crate) fn new_clause(
@@ -268,8 +316,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// A copy of one clause and all that is inside it, without its source.
     pub(crate) fn copy_clause(&mut self, original: Clause<W>) -> Clause<W> {
         let copy = self.copy_operands(original);
-        if !self.is_empty(original.inner()) {
-            self.list_calls(copy, Self::copy_operands);
+        if !self.first_inside(original).is_null() {
+            self.copy_calls(copy);
             if self.is_empty(copy.inner()) {
                 self.copy_clauses(original.inner().head(), copy.inner().head());
             }
@@ -277,11 +325,21 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         copy
     }
 
+    /// Kept apart, since its frame would be on the stack at each level of a nested clause.
+    #[inline(never)]
+    fn copy_calls(&mut self, copy: Clause<W>) {
+        self.list_calls(copy, Self::copy_operands);
+    }
+
     #[inline(never)]
     fn copy_operands(&mut self, original: Clause<W>) -> Clause<W> {
         let copy: Clause<W> = self.allocate();
         self.set(copy.kind(), self.get(original.kind()));
-        for at in Operands::ALL {
+        let operands = match self.is_short(original) {
+            true => Operands::ALL.without_referent(),
+            false => Operands::ALL,
+        };
+        for at in operands {
             let operand = self.get(original.operand(at));
             self.set(copy.operand(at), operand);
             if Clause::from_operand(operand).is_none() {
@@ -334,19 +392,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn same_clause(&self, a: Clause<W>, b: Clause<W>) -> bool {
-        for at in Operands::BACKWARDS {
-            let (a, b) = (self.get(a.operand(at)), self.get(b.operand(at)));
-            // Calls are compared with what is inside.
-            if a != b && (Clause::from_operand(a).is_none() || Clause::from_operand(b).is_none()) {
+        for at in Operands::SHORT {
+            if !is_like(self.get(a.operand(at)), self.get(b.operand(at))) {
                 return false;
             }
         }
         self.get(a.kind()) == self.get(b.kind())
+            && is_like(self.referent_of(a), self.get(b.referent()))
             && (self.get(a.kind()) != Kind::LOCAL || self.get(a.source()) == self.get(b.source()))
-            && self.same_clauses(self.get(a.inner().head()), self.get(b.inner().head()))
+            && self.same_clauses(self.first_inside(a), self.get(b.inner().head()))
     }
 
-    /// Whether the lists that start at `a` and at `b` are equal.
+    /// Whether the lists that start at `a` and at `b` are equal. Only the first may be short.
     pub(crate) fn same_clauses(&self, mut a: Clause<W>, mut b: Clause<W>) -> bool {
         while !a.is_null() && !b.is_null() && self.same_clause(a, b) {
             a = self.get(a.rest().head());

@@ -23,6 +23,8 @@ pub trait Inspect<W: Word> {
 
     /// The goal stack, from the top down.
     fn states(&self) -> List<W, State<W>>;
+    /// The goal dependency set of `state`, in no order.
+    fn dependencies(&self, state: State<W>) -> impl Iterator<Item = Element<W>>;
     /// The selected operator of `state`, or null.
     fn selected(&self, state: State<W>) -> Symbol<W>;
 
@@ -55,6 +57,12 @@ pub trait Inspect<W: Word> {
     fn awaited(&self, memory: Node<W>) -> Symbol<W>;
     /// The identifier, attribute and value of `clause`.
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3];
+    /// The referent of an action, which may be short, or null.
+    fn referent_of(&self, action: Clause<W>) -> Symbol<W>;
+    /// The clauses inside `clause`, which may be short.
+    fn inside(&self, clause: Clause<W>) -> impl Iterator<Item = Clause<W>>;
+    /// Whether `record` is never freed. Those of a brick's rules are then packed.
+    fn is_permanent(&self, record: impl Stored<W>) -> bool;
     /// The symbol that an operand of a ground stood for. It differs from the operand if that is an
     /// identity: a variable of the rule that fired.
     fn matched(&self, operand: Symbol<W>) -> Symbol<W>;
@@ -62,7 +70,7 @@ pub trait Inspect<W: Word> {
     fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>>;
     /// The i-supported preferences that the token of a production node has made.
     fn supported_by(&self, token: Token<W>) -> List<W, Preference<W>>;
-    /// The records that neither a state nor the top node leads to, but for those of learning.
+    /// The top node, and the records that neither it nor a state leads to, but for those of learning.
     fn other_records(&self) -> impl Iterator<Item = (W, Layout)>;
 }
 
@@ -72,21 +80,21 @@ pub struct Layout {
     /// Such as `a token`.
     pub name: &'static str,
     words: i16,
+    /// How many of them a permanent one keeps.
+    packed_words: i16,
     /// Its own, and those of the record that it is a view of.
     claims: [&'static [Claim]; 2],
 }
 
 #[allow(missing_docs, reason = "each is the record of its name")]
 impl Layout {
-    pub const ALPHA: Self = Self::cell("an alpha memory", Alpha::CLAIMS, &[]);
-    pub const CLAUSE: Self = Self::cell("a clause", Clause::CLAIMS, &[]);
+    pub const ALPHA: Self = Self::cell("an alpha memory", Alpha::CLAIMS, &[]).packs_to(4);
+    pub const CLAUSE: Self = Self::cell("a clause", Clause::CLAIMS, &[]).packs_to(5);
     pub const ELEMENT: Self = Self::cell("an element", Element::CLAIMS, &[]);
     pub const IDENTIFIER: Self = Self::cell("an identifier", Identifier::CLAIMS, &[]);
     pub const INSTANTIATION: Self =
         Self::cell("an instantiation", Instantiation::CLAIMS, Token::CLAIMS);
-    pub const NODE: Self = Self::cell("a node", Node::CLAIMS, &[]);
     pub const PREFERENCE: Self = Self::cell("a preference", Preference::CLAIMS, &[]);
-    pub const PRODUCTION: Self = Self::cell("a production", Production::CLAIMS, Node::CLAIMS);
     pub const STATE: Self = Self::cell("a state", State::CLAIMS, &[]);
     pub const TOKEN: Self = Self::cell("a token", Token::CLAIMS, &[]);
 }
@@ -106,7 +114,37 @@ impl Layout {
         Self {
             name,
             words: i16::CELL_WORDS,
+            packed_words: i16::CELL_WORDS,
             claims: [own, base],
+        }
+    }
+
+    const fn packs_to(self, packed_words: i16) -> Self {
+        Self {
+            packed_words,
+            ..self
+        }
+    }
+
+    /// A node of this kind.
+    pub fn node(kind: NodeKind) -> Self {
+        let node = Self::cell("a node", Node::CLAIMS, &[]);
+        match kind {
+            NodeKind::PRODUCTION => {
+                Self::cell("a production", Production::CLAIMS, Node::CLAIMS).packs_to(4)
+            }
+            NodeKind::MEMORY => node.packs_to(5),
+            NodeKind::PARTNER => node.packs_to(6),
+            _ => node,
+        }
+    }
+
+    /// The same without the words at its end that a permanent one does not use.
+    #[must_use]
+    pub fn packed(self) -> Self {
+        Self {
+            words: self.packed_words,
+            ..self
         }
     }
 
@@ -143,6 +181,11 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
 
     fn states(&self) -> List<W, State<W>> {
         Globals::states()
+    }
+
+    fn dependencies(&self, state: State<W>) -> impl Iterator<Item = Element<W>> {
+        let places = self.iter(state.dependencies()).flat_map(|it| it.places());
+        places.map(|it| self.get(it)).filter(|it| !it.is_null())
     }
 
     fn selected(&self, state: State<W>) -> Symbol<W> {
@@ -208,6 +251,20 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
         self.operands(clause)
     }
 
+    fn referent_of(&self, action: Clause<W>) -> Symbol<W> {
+        self.referent_of(action)
+    }
+
+    fn inside(&self, clause: Clause<W>) -> impl Iterator<Item = Clause<W>> {
+        let found = |clause: Clause<W>| Some(clause).filter(|it| !it.is_null());
+        let next = move |it: &Clause<W>| found(self.get(it.rest().head()));
+        core::iter::successors(found(self.first_inside(clause)), next)
+    }
+
+    fn is_permanent(&self, record: impl Stored<W>) -> bool {
+        self.is_permanent(record)
+    }
+
     fn matched(&self, operand: Symbol<W>) -> Symbol<W> {
         self.matched(operand)
     }
@@ -233,6 +290,7 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
             (tables.plus(W::TABLES), Layout::GLOBALS),
             (root.word(), Layout::IDENTIFIER),
             (self.get(Globals::wildcard()).word(), Layout::ALPHA),
+            (self.top_node().word(), Layout::node(NodeKind::MEMORY)),
         ]
         .into_iter()
         .chain(of_root)

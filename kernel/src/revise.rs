@@ -25,7 +25,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         self.remove(Globals::chunks(), production);
-        self.free_clauses(production.actions().head());
+        if !self.is_permanent(production) {
+            self.free_clauses(production.actions().head());
+        }
         self.disown(node);
         self.prune(parent);
     }

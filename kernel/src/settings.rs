@@ -119,6 +119,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.add_top_node(root);
     }
 
+    /// Hears that a host has packed the rules before the first decision, and has corrected every
+    /// word that looks like an address, which may have spoilt the settings. The records from
+    /// `permanent` up are packed, and cells lie from `frontier` to there.
+    pub fn take_packed(&mut self, permanent: W, frontier: W, settings: &Settings) {
+        self.set(Globals::permanent(), Count(permanent));
+        self.set(Globals::frontier(), Count(frontier));
+        self.configure(settings);
+        self.seed(settings.seed);
+    }
+
     /// Takes all of `settings` but the seed.
     pub fn configure(&mut self, settings: &Settings) {
         self.set(Globals::options(), settings.options());

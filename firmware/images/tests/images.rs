@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use rstest::rstest;
-use soarlet_elf::{Firmware, Kind, Part, SourceMap, Sources};
+use soarlet_elf::{Firmware, Kind, Need, Part, SourceMap, Sources};
 use soarlet_images::{CORTEX_M0, RCX, SOURCES, Stale, check_fresh, source_map};
 
 #[rstest]
@@ -56,7 +56,8 @@ fn the_kernel_pays_for_its_division(#[values(RCX, CORTEX_M0)] image: &[u8]) {
 fn the_brick_has_less_code_than_tinysoar_and_room_for_an_agent() {
     let firmware = Firmware::parse(RCX).unwrap();
     assert!(source_map(RCX).unwrap().text(Part::Kernel) < 16_388);
-    assert!(firmware.heap.len() >= 12_000);
+    assert!(firmware.heap.len() >= 9_500);
+    assert!(firmware.heap_for(Need::Devices).len() >= 17_500);
 }
 
 #[rstest]

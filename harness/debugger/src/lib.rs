@@ -115,7 +115,7 @@ impl<'a> Debugger<'a> {
         program.settings = scenario.options.over(&program.settings);
         Ok(Self {
             scenario,
-            timeline: Timeline::new(scenario, options.configuration(None)?)?,
+            timeline: Timeline::new(scenario, options.configuration(scenario, None)?)?,
             breakpoints: BTreeSet::new(),
             watch: Watch::new(&program),
             aliases: Aliases::of(&program),

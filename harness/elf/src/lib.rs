@@ -2,6 +2,7 @@
 
 mod account;
 mod name;
+mod optional;
 mod references;
 mod source_map;
 mod sources;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use goblin::elf::{Elf, header, program_header};
 
+pub use optional::{Need, Optional};
 pub use source_map::{Frame, Function, SourceMap, Stretch};
 pub use sources::Sources;
 
@@ -93,8 +95,10 @@ pub struct Firmware {
     pub symbols: Vec<Symbol>,
     /// Tells it from other builds: a checksum of its image.
     pub build_id: u32,
-    /// The memory left for an agent.
+    /// The memory left for any agent.
     pub heap: Range<u32>,
+    /// The code just below the heap that only some agents run, from the lowest address up.
+    pub optional: Vec<Optional>,
     /// The memory left for the stack, which grows down from its end.
     pub stack: Range<u32>,
 }
@@ -136,8 +140,10 @@ impl Firmware {
                 .map(|symbol| symbol.st_value as u32)
                 .ok_or(Error::MissingSymbol(name))
         };
+        let optional = Optional::all(&elf, file)?;
+        let ends = optional.iter().map(|code| code.addresses.end);
         let (heap, stack) = (
-            address("__heap_start")?..address("__heap_end")?,
+            ends.fold(address("__heap_start")?, u32::max)..address("__heap_end")?,
             address("__stack_start")?..address("__stack_end")?,
         );
         if heap.is_empty()
@@ -168,8 +174,15 @@ impl Firmware {
             symbols,
             build_id,
             heap,
+            optional,
             stack,
         })
+    }
+
+    /// The heap of an agent with this need, which takes in the code that it never runs.
+    pub fn heap_for(&self, need: Need) -> Range<u32> {
+        let spare = self.optional.iter().find(|code| code.need > need);
+        spare.map_or(self.heap.start, |code| code.addresses.start)..self.heap.end
     }
 
     /// The function that holds an address while the firmware runs.

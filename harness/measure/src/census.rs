@@ -28,12 +28,12 @@ impl<'a> Census<'a> {
             view,
             records: BTreeMap::new(),
         };
-        census.add_network();
-        census.add_tokens();
-        census.add_memory();
         for (address, layout) in view.other_records() {
             census.add(Symbol(address), layout, Node::NULL);
         }
+        census.add_network();
+        census.add_tokens();
+        census.add_memory();
         census
     }
 
@@ -47,32 +47,36 @@ impl<'a> Census<'a> {
         is_new
     }
 
+    /// The same for a part of a rule, which may be packed.
+    fn add_part(&mut self, handle: impl Stored<i16>, layout: Layout, owner: Node<i16>) -> bool {
+        self.add(handle, network::layout(self.view, handle, layout), owner)
+    }
+
     fn add_network(&mut self) {
         let (view, mut pending) = (self.view, vec![self.view.top_node()]);
         while let Some(node) = pending.pop() {
             let kind = view.node_kind(node);
-            self.add_clauses(view.iter(node.clauses()).collect(), node);
+            self.add_part(node, Layout::node(kind), node);
             if kind == NodeKind::PRODUCTION {
-                self.add(node, Layout::PRODUCTION, node);
+                self.add_clauses(view.iter(node.production().actions()).collect(), node);
                 continue;
             }
-            self.add(node, Layout::NODE, node);
             pending.extend(view.iter(node.children()));
             if kind == NodeKind::CONJUNCTIVE {
                 pending.push(view.get(node.subnetwork()));
             } else if kind.joins() {
-                self.add(view.get(node.alpha()), Layout::ALPHA, node);
+                self.add_part(view.get(node.alpha()), Layout::ALPHA, node);
+            } else {
+                continue;
             }
+            self.add_clauses(view.iter(node.clauses()).collect(), node);
         }
     }
 
     fn add_clauses(&mut self, mut pending: Vec<Clause<i16>>, owner: Node<i16>) {
         while let Some(clause) = pending.pop() {
-            if self.add(clause, Layout::CLAUSE, owner) {
-                let operands = self.view.operands(clause).into_iter();
-                let operands = operands.chain([self.view.get(clause.referent())]);
-                pending.extend(operands.filter_map(Clause::from_operand));
-                pending.extend(self.view.iter(clause.inner()));
+            if self.add_part(clause, Layout::CLAUSE, owner) {
+                pending.extend(self.view.inside(clause));
             }
         }
     }
@@ -224,8 +228,14 @@ mod tests {
         };
         let (view, mut end) = (Engine::view(engine), image.start);
         for (address, record) in Census::take(&view).records {
-            assert_eq!(address, end, "before {}", record.layout.name);
-            end += record.layout.bytes();
+            let between =
+                usize::from(end - image.start) / 2..usize::from(address - image.start) / 2;
+            let padding = &image.words[between];
+            assert!(
+                padding.len() < 8 && padding.iter().all(|&word| word == 0),
+                "{address:x}"
+            );
+            end = address + record.layout.bytes();
         }
         assert_eq!(end, soarlet_kernel::brick::TOP);
     }

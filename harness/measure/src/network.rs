@@ -55,6 +55,15 @@ fn add_with_subnetwork<W: HostWord>(
     }
 }
 
+/// How a part of a rule is laid out, if `cell` is how it is before it is packed.
+pub(crate) fn layout(view: &View<i16>, part: impl Stored<i16>, cell: Layout) -> Layout {
+    if view.is_permanent(part) {
+        cell.packed()
+    } else {
+        cell
+    }
+}
+
 /// The nodes of all rules and chunks. Those of justifications come and go within a decision.
 pub(crate) fn lasting(view: &View<i16>) -> Vec<Node> {
     let rules = view.machine.names.iter().map(|(rule, _)| rule);
@@ -65,16 +74,9 @@ pub(crate) fn lasting(view: &View<i16>) -> Vec<Node> {
             .chain([rule.node()])
     });
     let is_last = |node| view.node_kind(node) == NodeKind::PRODUCTION;
-    Vec::from_iter(nodes.map(|node| {
-        Node {
-            address: node.word().cast_unsigned(),
-            bytes: if is_last(node) {
-                Layout::PRODUCTION
-            } else {
-                Layout::NODE
-            }
-            .bytes(),
-            ends_rule: is_last(node),
-        }
+    Vec::from_iter(nodes.map(|node| Node {
+        address: node.word().cast_unsigned(),
+        bytes: layout(view, node, Layout::node(view.node_kind(node))).bytes(),
+        ends_rule: is_last(node),
     }))
 }

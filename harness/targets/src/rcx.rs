@@ -60,4 +60,8 @@ impl Watched for RcxPort {
     fn recorder(&mut self) -> Option<&mut Recorder> {
         Some(&mut self.brick_mut().observer::<Watcher>()?.recorder)
     }
+
+    fn new_brick(&mut self) -> Option<&mut soarlet_rcx::Brick> {
+        Some(self.brick_mut())
+    }
 }

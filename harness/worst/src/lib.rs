@@ -83,7 +83,8 @@ impl Search<'_> {
         let start = Instant::now();
         let length = scenario.decisions.min(self.decisions as u64);
         let given = Script::of(&scenario.inputs()?.changes_to(length)?, length as usize);
-        let configuration = RunOptions::default().configuration(self.target.firmware())?;
+        let configuration =
+            RunOptions::default().configuration(scenario, self.target.firmware())?;
         let alphabet = &Alphabet::of(
             &scenario.program,
             &given,

@@ -116,7 +116,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 || attribute == each && self.candidate_for(self.get(element.value())).is_none();
             if stale && self.is_given(element) {
                 // As with a proposal, losing it costs no substate.
-                self.lower(element.flags(), element_flag::DEPENDED_ON);
+                if self.has(element.flags(), element_flag::DEPENDED_ON) {
+                    self.forget_dependency(element);
+                }
                 self.delete_element(element);
             }
         }

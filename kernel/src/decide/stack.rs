@@ -2,9 +2,10 @@
 
 use crate::cycle::signal;
 use crate::heap::Globals;
+use crate::learn::{DEPENDENCIES, Dependencies};
 use crate::memory::identifier_flag;
 use crate::{Agent, Clause, Element, Fault, Identifier, Level, Machine, Preference};
-use crate::{Symbol, Word, clause, memory};
+use crate::{Symbol, Word, memory};
 
 code! {
     /// Why a state exists, or what the decision procedure found.
@@ -76,7 +77,7 @@ record! {
         /// The o-supported preferences made in this substate, which go when it does.
         pub(crate) persistent: Preference<W> = 5 by memory::OF_OWNER,
         /// The goal dependency set.
-        pub dependencies: Clause<W> = 6 by clause::NEXT,
+        pub(crate) dependencies: Dependencies<W> = 6 by DEPENDENCIES,
     }
     links {
         pub(crate) BELOW = 0 over below,
@@ -163,7 +164,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let id = self.get(state.id());
             self.lower(id.flags(), identifier_flag::STATE);
             self.delete_element(self.get(id.anchor()));
-            self.free_clauses(state.dependencies().head());
+            while let Some(dependencies) = self.pop(state.dependencies()) {
+                self.free(dependencies);
+            }
             while let Some(preference) = self.first(state.persistent()) {
                 self.retract(preference);
             }

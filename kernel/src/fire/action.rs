@@ -5,6 +5,7 @@ use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::learn::Derivation;
 use crate::memory::preference_flag;
+use crate::rete::PER_NEW_IDENTIFIER;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Event, Fault, Identifier, Kind, Level, Machine, Observation};
 use crate::{Element, Place, Preference, PreferenceKind, Symbol, Word};
@@ -40,9 +41,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         };
 
         let mut wanted = self.get(production.new_identifiers()).0;
-        while wanted != W::ZERO {
+        while wanted >= PER_NEW_IDENTIFIER.into() {
             self.new_identifier();
-            wanted = wanted.offset(-1);
+            wanted = wanted.offset(-PER_NEW_IDENTIFIER);
         }
         let newest = self.get(Globals::unsettled().head());
         let mut actions = self.walk(production.actions());
@@ -56,13 +57,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     fn act(&mut self, action: Clause<W>, firing: Firing<W>, newest: Identifier<W>) {
-        let mut evaluate = |place| self.evaluate_at(place, firing.instantiation, newest);
-        let (id, mut value) = (evaluate(action.id()), evaluate(action.value()));
-        let attribute = evaluate(action.attribute());
+        let id = self.evaluate_at(action.id(), firing.instantiation, newest);
+        let mut value = self.evaluate_at(action.value(), firing.instantiation, newest);
+        let attribute = self.evaluate_at(action.attribute(), firing.instantiation, newest);
         let Some(id) = id.as_identifier() else {
             return self.perform(self.get(action.kind()), value);
         };
-        let mut referent = self.get(action.referent());
+        let mut referent = self.referent_of(action);
         if !referent.is_null() {
             referent = self.evaluate(referent, firing.instantiation, newest);
             if referent.is_null() {
@@ -162,24 +163,31 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         instantiation: Instantiation<W>,
         newest: Identifier<W>,
     ) -> Symbol<W> {
-        if !operand.is_variable() {
-            operand
-        } else if let Some(call) = Clause::from_operand(operand) {
-            self.evaluate_call(call, instantiation, newest)
-        } else {
-            self.evaluate_variable(operand, instantiation, newest)
+        match operand.is_variable() {
+            true => self.evaluate_variable(operand, instantiation, newest),
+            false => operand,
         }
     }
 
-    pub(crate) fn evaluate_variable(
-        &self,
+    #[inline(never)]
+    fn evaluate_variable(
+        &mut self,
         variable: Symbol<W>,
         instantiation: Instantiation<W>,
         newest: Identifier<W>,
     ) -> Symbol<W> {
-        if !variable.is_new_identifier() {
-            return self.look_up(variable, instantiation.token(), Element::NULL);
+        if variable.0 < W::ZERO {
+            return self.evaluate_call(Clause::of_call(variable), instantiation, newest);
         }
+        match variable.is_new_identifier() {
+            true => self.made_for(variable, newest),
+            false => self.look_up(variable, instantiation.token(), Element::NULL),
+        }
+    }
+
+    /// The new identifier that `variable` stands for.
+    #[inline(never)]
+    pub(crate) fn made_for(&self, variable: Symbol<W>, newest: Identifier<W>) -> Symbol<W> {
         let (mut id, mut distance) = (newest, variable.0.offset(-DEPTH_STEP));
         while distance >= W::ZERO {
             id = self.get(Globals::unsettled().after(id).head());

@@ -64,8 +64,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    #[inline(never)]
+    /// While there is no substate, a rule that is known to have i-support needs no look at its match.
+    #[inline(always)]
     pub(super) fn classify(&self, instantiation: Instantiation<W>) -> Work {
+        let kind = self.get(self.get(instantiation.production()).kind());
+        if kind == ProductionKind::I_SUPPORTED && self.get(Globals::bottom()) == Level::TOP {
+            return Work(Level::TOP.0);
+        }
+        self.classify_match(instantiation)
+    }
+
+    #[inline(never)]
+    fn classify_match(&self, instantiation: Instantiation<W>) -> Work {
         let mut tested = Tested {
             level: Level::TOP,
             ..Tested::NOTHING

@@ -45,14 +45,14 @@ pub(crate) struct Globals<W>(PhantomData<W>);
 
 macro_rules! globals {
     (
-        $($(#[$doc:meta])* $name:ident: $type:ty = $index:literal $(by $link:expr)?,)*
+        $($(#[$doc:meta])* $name:ident: $type:ty = $index:literal $(over $owner:ident)? $(by $link:expr)?,)*
     ) => {
         impl<W: Word> Globals<W> {
             $(globals!(@one $(#[$doc])* $name: $type = $index $(by $link)?);)*
         }
 
         impl Globals<i64> {
-            pub const CLAIMS: &[super::Claim] = &[$(claim!(Globals, $name, $index),)*];
+            pub const CLAIMS: &[super::Claim] = &[$(claim!(Globals, $name, $index $(, $owner)?),)*];
         }
 
         const _: () = super::check(Globals::CLAIMS, &[], GLOBAL_WORDS);
@@ -82,6 +82,10 @@ globals! {
     frontier: Count<W> = 2,
     /// The lowest address that cells may take.
     floor: Count<W> = 3,
+    /// With 16-bit words: the floor of the heap's [annex](crate::Agent::annex), or zero.
+    annex: Count<W> = 1 over free_cells,
+    /// The bytes between that and the rest of the heap.
+    gap: Count<W> = 10 over joins,
     building_chunk: bool = 4,
 
     options: i16 = 5,
@@ -165,6 +169,8 @@ globals! {
     newest: Identifier<W> = 45,
     /// How many new identifiers the chunk being built has.
     new_identifiers: Count<W> = 46,
+    /// The records from this address up are [permanent](crate::Agent::is_permanent).
+    permanent: Count<W> = 47,
 }
 
 impl<W: Word> Globals<W> {

@@ -1,7 +1,12 @@
 //! Records in a machine's words.
 //!
-//! From the top of memory down lie the globals, the hash tables, and cells. Every record takes one
-//! cell, so allocation is a pop, any freed record serves any other, and the heap never fragments.
+//! From the top of memory down lie the globals, the hash tables, permanent records, and cells.
+//! Whatever the kernel makes takes one cell, so allocation is a pop, any freed record serves any
+//! other, and the heap never fragments.
+//!
+//! The rules that an agent starts with are never freed. So a host may pack their records for the
+//! brick, leaving off the words at the end of each that its [`Layout`](crate::inspect::Layout) does
+//! not use.
 
 #[macro_use]
 mod layout;
@@ -28,6 +33,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn format_heap(&mut self, floor: W) {
         self.set_floor(floor);
         self.set(Globals::frontier(), Count(Globals::start()));
+    }
+
+    /// Lets a 16-bit heap that has reached its floor go on from `top` down to `bottom`. The words
+    /// between are then part of the image, and are left alone. All three bound whole cells.
+    pub fn annex(&mut self, bottom: W, top: W) {
+        self.set(Globals::annex(), Count(bottom));
+        self.set(
+            Globals::gap(),
+            Count(self.get(Globals::floor()).0.minus(top)),
+        );
+    }
+
+    /// Whether `record` is never freed. It may then be packed.
+    #[inline(always)]
+    pub(crate) fn is_permanent(&self, record: impl Stored<W>) -> bool {
+        record.word() >= self.get(Globals::permanent()).0
     }
 
     /// A zeroed record.
@@ -79,14 +100,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[cold]
     #[inline(never)]
     fn extend_heap(&mut self) -> W {
-        let frontier = self.heap_start();
-        if frontier < self.get(Globals::floor()).0.offset(2 * W::CELL_WORDS) {
-            let learning = self.get(Globals::building_chunk());
-            self.machine.fault(if learning {
-                Fault::NoRoomForChunk
-            } else {
-                Fault::OutOfMemory
-            });
+        let (mut frontier, floor) = (self.heap_start(), self.get(Globals::floor()));
+        if frontier < floor.0.offset(2 * W::CELL_WORDS) {
+            let annex = self.get(Globals::annex());
+            if W::INDEXED || annex >= floor {
+                let learning = self.get(Globals::building_chunk());
+                self.machine.fault(if learning {
+                    Fault::NoRoomForChunk
+                } else {
+                    Fault::OutOfMemory
+                });
+            }
+            self.set(Globals::floor(), annex);
+            frontier = frontier.minus(self.get(Globals::gap()).0);
         }
         let cell = frontier.offset(-2 * W::CELL_WORDS);
         self.set(Globals::frontier(), Count(cell));
@@ -106,6 +132,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if W::INDEXED {
             let free = self.get(Globals::free_cells()).0;
             return bytes.minus(free.times((2 * W::CELL_WORDS).into()));
+        }
+        if self.get(Globals::floor()) == self.get(Globals::annex()) {
+            bytes = bytes.minus(self.get(Globals::gap()).0);
         }
         let mut cell = self.get(Globals::free()).0;
         while cell != W::ZERO {

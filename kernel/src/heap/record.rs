@@ -184,10 +184,11 @@ macro_rules! record {
     };
 }
 
-/// Declares a small number with named values. Unlike an enum, it is read without a check.
+/// Declares a small number with named values. Unlike an enum, it is read without a check. One that
+/// shares its word is `in` some of the bits.
 macro_rules! code {
     (
-        $(#[$doc:meta])* $name:ident {
+        $(#[$doc:meta])* $name:ident $(in $bits:literal)? {
             $($(#[$constant_doc:meta])* $constant:ident = $value:expr,)*
         }
     ) => {
@@ -202,7 +203,7 @@ macro_rules! code {
         impl<W: $crate::Word> $crate::Stored<W> for $name {
             #[inline(always)]
             fn from_word(word: W) -> Self {
-                Self(word.low())
+                Self(word.low() $(& $bits)?)
             }
 
             #[inline(always)]

@@ -41,11 +41,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             while let Some(condition) = conditions.next(self) {
                 let mut kind = self.get(condition.kind());
                 let id = self.get(condition.id());
-                if kind == Kind::LOCAL {
-                    if id.is_null() || self.is_local(self.identifier_of(id)) {
-                        self.reach(rest, self.get(condition.source()), flag::TRACED);
-                        continue;
-                    }
+                let is_local =
+                    kind == Kind::LOCAL && (id.is_null() || self.is_local(self.identifier_of(id)));
+                let carries_source = !self.get(condition.referent()).is_null();
+                if is_local || carries_source {
+                    self.reach(rest, self.get(condition.source()), flag::TRACED);
+                }
+                if is_local {
+                    continue;
+                } else if kind == Kind::LOCAL {
                     kind = Kind::POSITIVE;
                 }
                 if W::INDEXED {
@@ -58,6 +62,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 }
                 let ground = self.copy_clause(condition);
                 self.set(ground.kind(), kind);
+                self.set(ground.referent(), Symbol::NULL);
                 if kind == Kind::POSITIVE && self.learns() {
                     self.unify_singleton(ground);
                 }

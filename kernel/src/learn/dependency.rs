@@ -8,9 +8,23 @@ use super::derivation::flag;
 use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::memory::{element_flag, preference_flag};
-use crate::{
-    Agent, Element, Kind, Level, List, Machine, Observation, PreferenceKind, Symbol, Word,
-};
+use crate::{Agent, Element, Level, List, Machine, Observation, Place, PreferenceKind, State};
+use crate::{Symbol, Word};
+
+record! {
+    /// Part of a goal dependency set: each word after the link is an element, or null.
+    pub(crate) Dependencies {}
+    links {
+        pub(crate) DEPENDENCIES = 0,
+    }
+}
+
+impl<W: Word> Dependencies<W> {
+    #[inline(always)]
+    pub fn places(self) -> impl Iterator<Item = Place<W, Element<W>>> {
+        (1..i16::CELL_WORDS).map(move |index| Place::at(self.0, index))
+    }
+}
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Ties a substate to what an o-supported firing rests on, if that added to local memory.
@@ -48,9 +62,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
         if self.get(id.level()) < level {
             if attribute != Symbol::goal() {
-                self.raise(element.flags(), element_flag::DEPENDED_ON);
-                let dependency = self.new_clause(Kind::POSITIVE, id.symbol(), attribute, value);
-                self.add_unique(self.state_at(level).dependencies().head(), dependency);
+                self.add_dependency(self.state_at(level), element);
             }
             return;
         }
@@ -72,23 +84,55 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Hears that `element` is leaving working memory.
-    pub(crate) fn doom_dependents(&mut self, element: Element<W>) {
+    fn add_dependency(&mut self, state: State<W>, element: Element<W>) {
+        self.raise(element.flags(), element_flag::DEPENDED_ON);
+        while !self.replace_dependency(state, element, element)
+            && !self.replace_dependency(state, Element::NULL, element)
+        {
+            let more = self.allocate();
+            self.push(state.dependencies(), more);
+        }
+    }
+
+    /// Puts `new` in the place of `old` in the set of `state`, and tells whether that was there.
+    #[inline(never)]
+    fn replace_dependency(&mut self, state: State<W>, old: Element<W>, new: Element<W>) -> bool {
+        let mut cells = self.walk(state.dependencies());
+        while let Some(cell) = cells.next(self) {
+            for place in cell.places() {
+                if self.get(place) == old {
+                    self.set(place, new);
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Takes `element` out of every set, and returns the highest state that had it, or null.
+    #[inline(never)]
+    pub(crate) fn forget_dependency(&mut self, element: Element<W>) -> State<W> {
+        self.lower(element.flags(), element_flag::DEPENDED_ON);
+        let mut highest = State::NULL;
         let mut states = self.walk(Globals::<W>::states());
         while let Some(state) = states.next(self) {
-            let depends = self.iter(state.dependencies()).any(|ground| {
-                self.get(ground.value()) == self.get(element.value())
-                    && self.get(ground.attribute()) == self.get(element.attribute())
-                    && self.get(ground.id()) == self.get(element.id()).symbol()
-            });
-            if depends {
-                self.machine.observe(Observation::Doomed(
-                    self.get(state.id()),
-                    self.triple(element),
-                ));
-                self.raise(Globals::signals(), signal::CUT_AT_ONCE);
-                return self.cut_below(self.get(self.get(state.id()).level()).above());
+            if self.replace_dependency(state, element, Element::NULL) && highest.is_null() {
+                highest = state;
             }
+        }
+        highest
+    }
+
+    /// Hears that `element` is leaving working memory. Losing a proposal costs no substate.
+    #[inline(never)]
+    pub(crate) fn doom_dependents(&mut self, element: Element<W>) {
+        let state = self.forget_dependency(element);
+        if !state.is_null() && self.get(element.attribute()) != Symbol::proposal() {
+            let id = self.get(state.id());
+            self.machine
+                .observe(Observation::Doomed(id, self.triple(element)));
+            self.raise(Globals::signals(), signal::CUT_AT_ONCE);
+            self.cut_below(self.get(id.level()).above());
         }
     }
 }

@@ -112,6 +112,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The one identity of the firing in hand for `field` of the last element of `token`.
+    #[inline(never)]
     fn identity_for(&mut self, token: Token<W>, field: Field, symbol: Symbol<W>) -> Symbol<W> {
         let origin = Count(token.word().offset(field as i16));
         let known = self

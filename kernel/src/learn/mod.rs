@@ -26,6 +26,7 @@ mod rule;
 mod singleton;
 mod variable;
 
+pub(crate) use dependency::{DEPENDENCIES, Dependencies};
 pub(crate) use derivation::{DERIVATIONS, Derivation};
 pub(crate) use identity::{IDENTITIES, Identity};
 pub(crate) use rule::{DUPLICATES, Duplicate};

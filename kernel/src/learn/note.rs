@@ -70,7 +70,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::token(), token);
         self.rewrite(condition, (-DEPTH_STEP).into(), Rewrite::Identify);
         while let Some(test) = self.pop(condition.inner()) {
-            self.note(test);
+            // A test of an operand against itself would pass wherever it is made.
+            match self.get(test.id()) == self.get(test.value()) {
+                true => self.free_clause(test),
+                false => self.note(test),
+            }
         }
         self.note_ground(self.get(token.element()), condition);
     }
@@ -177,10 +181,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Notes the candidates' preferences of these kinds as reasons for the choice of operator, if
     /// there is a derivation to note them in.
+    #[inline(always)]
     pub(crate) fn note_choices(&mut self, derivation: Derivation<W>, kinds: PreferenceKind) {
-        if derivation.is_null() {
-            return;
+        if !derivation.is_null() {
+            self.note_preferences(kinds);
         }
+    }
+
+    #[inline(never)]
+    fn note_preferences(&mut self, kinds: PreferenceKind) {
         let mut candidates = self.walk(Globals::<W>::candidates());
         while let Some(candidate) = candidates.next(self) {
             let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
@@ -200,19 +209,60 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Notes the negation that `token` ends in, unless it is plainly about local memory.
     fn note_negation(&mut self, token: Token<W>) {
         let (node, token) = (self.join_of(token), self.get(token.parent()));
-        if self.node_kind(node) == NodeKind::NEGATIVE {
-            let id = self.bound(self.awaited(node), token).as_identifier();
-            if id.is_none_or(|id| self.is_local(id)) {
-                return self.raise(
-                    self.get(Globals::derivation()).flags(),
-                    flag::LOCAL_NEGATION,
-                );
-            }
+        if self.is_local_negation(node, token) {
+            let derivation = self.get(Globals::derivation());
+            return self.raise(derivation.flags(), flag::LOCAL_NEGATION);
         }
         let negation = self.condition_of(node);
         self.set(Globals::token(), token);
         self.rewrite(negation, W::ZERO, Rewrite::Identify);
         self.note(negation);
+    }
+
+    /// Whether `node` negates an element of a local identifier, or a group that starts from the
+    /// substate itself. Any other group might yet be about an object that is returned.
+    fn is_local_negation(&self, node: Node<W>, token: Token<W>) -> bool {
+        let is_group = self.node_kind(node) == NodeKind::CONJUNCTIVE;
+        let mut id = self.awaited(node);
+        if is_group {
+            id = self.get(self.get(node.clauses().head()).id());
+            if id.is_variable() {
+                id = Symbol(id.0.offset(-DEPTH_STEP));
+            }
+        }
+        match self.bound(id, token).as_identifier() {
+            Some(id) => self.is_local(id) && (!is_group || self.is_state(id)),
+            None => !is_group,
+        }
+    }
+
+    /// Saves a cell for each condition that has nothing but a source, by having another carry that
+    /// source: one with none of its own, or with the same. A referent marks the carrier.
+    #[inline(never)]
+    pub(super) fn tuck_sources(&mut self, derivation: Derivation<W>) {
+        let mut rest = derivation.conditions();
+        while let Some(bare) = self.first(rest) {
+            let Some(carrier) = self.carrier_for(bare, derivation) else {
+                rest = bare.rest();
+                continue;
+            };
+            let source = self.get(bare.source());
+            self.set(bare.source(), self.get(carrier.source()));
+            self.set(carrier.source(), source);
+            self.set(carrier.referent(), Symbol::t());
+            self.pop(rest);
+            self.free_clause(bare);
+        }
+    }
+
+    fn carrier_for(&self, bare: Clause<W>, derivation: Derivation<W>) -> Option<Clause<W>> {
+        if self.get(bare.kind()) != Kind::LOCAL || !self.get(bare.id()).is_null() {
+            return None;
+        }
+        self.iter(derivation.conditions()).find(|&other| {
+            let own = self.get(other.source());
+            other != bare && (own.is_null() || own == self.get(bare.source()))
+        })
     }
 
     /// Hears that `action` has made `preference`. The firing's new identifiers start at `newest`.

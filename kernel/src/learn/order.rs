@@ -20,6 +20,8 @@ enum Rank {
     Leaf,
     /// It leads to a new identifier.
     Step,
+    /// It does so from a state, which often has many. What is known is narrowed down first.
+    StepFromState,
     /// It is on the superstate, which is not bound yet.
     Superstate,
     /// It is on another state to which nothing leads.
@@ -127,6 +129,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             Rank::Filter
         } else if self.matched(value).as_identifier().is_none() {
             Rank::Leaf
+        } else if self.is_state(self.identifier_of(id)) {
+            Rank::StepFromState
         } else {
             Rank::Step
         }

@@ -23,6 +23,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.forget_identities();
         while work != Work::NONE {
             let derivation = self.get(Globals::derivation());
+            if self.learns() {
+                self.tuck_sources(derivation);
+            }
             if work.is_o_supported() {
                 self.summarize(derivation);
             }

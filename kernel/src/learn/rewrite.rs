@@ -1,7 +1,6 @@
 //! One walk over the operands of a clause and of the clauses inside it.
 
 use crate::clause::Operands;
-use crate::fire::Instantiation;
 use crate::heap::Globals;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Kind, List, Machine, Symbol, Word};
@@ -68,8 +67,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn rewrite_operand(&mut self, operand: Symbol<W>, distance: W, how: Rewrite) -> Symbol<W> {
         match how {
             Rewrite::Identify if operand.is_new_identifier() => {
-                let newest = self.get(Globals::newest());
-                return self.evaluate_variable(operand, Instantiation::NULL, newest);
+                return self.made_for(operand, self.get(Globals::newest()));
             }
             Rewrite::Identify => {
                 // A binding that stays inside a negation is left as it is.

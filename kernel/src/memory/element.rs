@@ -187,10 +187,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.unmatch_element(element);
         if self.get(element.attribute()) == Symbol::proposal() {
             self.proposal_lost(element);
-        } else if self.has(element.flags(), flag::DEPENDED_ON) {
+        }
+        self.lower(element.flags(), flag::IN_WORKING_MEMORY);
+        if self.has(element.flags(), flag::DEPENDED_ON) {
             self.doom_dependents(element);
         }
-        self.lower(element.flags(), flag::IN_WORKING_MEMORY | flag::DEPENDED_ON);
     }
 
     /// Removes an element with all its preferences.

@@ -12,14 +12,15 @@ record! {
         pub attribute: Symbol<W> = 1,
         /// The value, or null for any.
         pub value: Symbol<W> = 2,
-        /// How many joins and counted elements keep this record.
-        uses: Count<W> = 3,
+        /// How many joins and counted elements keep this record, where joins are unlinked.
+        /// Elsewhere it lasts while it has successors.
+        uses: Count<W> = 10,
         /// How many elements match. Counted only where joins are unlinked.
         pub(super) elements: Count<W> = 9,
     }
     lists {
         /// The joins to activate, apart from those that are right-unlinked.
-        pub(super) successors: Node<W> = 4 by SUCCESSOR,
+        pub(super) successors: Node<W> = 3 by SUCCESSOR,
     }
     links {
         HASHED = 0 back 8,
@@ -124,12 +125,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.set(alpha.value(), value);
             self.push(bucket(attribute, value), alpha);
         }
-        self.add(alpha.uses(), 1);
+        if W::INDEXED {
+            self.add(alpha.uses(), 1);
+        }
         alpha
     }
 
     pub(super) fn release_alpha(&mut self, alpha: Alpha<W>) {
-        if self.add(alpha.uses(), -1) {
+        let is_unused = match W::INDEXED {
+            true => self.add(alpha.uses(), -1),
+            false => self.is_empty(alpha.successors()) && !self.is_permanent(alpha),
+        };
+        if is_unused {
             let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
             self.take(bucket(attribute, value), alpha);
             self.free(alpha);

@@ -1,15 +1,16 @@
 //! Adding rules to the network, while it runs or before.
 
-use super::node::shape;
+use super::node::{PER_NEW_IDENTIFIER, shape};
 use super::{Node, NodeKind, Production, ProductionKind, Token};
 use crate::heap::{Count, Globals};
-use crate::{Agent, Clause, Element, Identifier, Kind, Machine, Symbol, Word};
+use crate::{Agent, Clause, Element, Identifier, Kind, Machine, Stored, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn add_top_node(&mut self, root: Identifier<W>) {
         self.add_wildcard();
         let node: Node<W> = self.allocate();
         self.set(Globals::top_node(), node);
+        self.set(Globals::permanent(), Count(node.word()));
         let token: Token<W> = self.allocate();
         self.set(token.node(), node);
         self.set(token.key(), root.symbol());
@@ -38,15 +39,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         actions: Clause<W>,
         new_identifiers: W,
     ) -> Production<W> {
-        let node = self.new_node(
-            parent,
-            shape(NodeKind::PRODUCTION, Symbol::NULL),
-            self.key_of(actions),
-        );
+        let shape = new_identifiers.times(PER_NEW_IDENTIFIER.into()) | kind.word();
+        let node = self.new_node(parent, Symbol(shape), self.key_of(actions));
         let production = node.production();
-        self.set(production.kind(), kind);
         self.set(production.actions().head(), actions);
-        self.set(production.new_identifiers(), Count(new_identifiers));
         self.catch_up(node);
         self.propagate();
         production
@@ -62,7 +58,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .find(|&node| {
                 self.get(node.parent()) == parent
                     && self.node_kind(node) == NodeKind::PRODUCTION
-                    && self.same_clauses(self.get(node.clauses().head()), actions)
+                    && self.same_clauses(self.get(node.production().actions().head()), actions)
             })
             .map(Node::production)
     }

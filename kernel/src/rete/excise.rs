@@ -8,13 +8,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// No token may be queued.
     #[inline(always)]
     pub(crate) fn excise(&mut self, production: Production<W>) {
+        self.free_clauses(production.actions().head());
         self.prune(production.node());
     }
 
-    /// Removes `node` and those above it, as far as they have no children.
+    /// Removes `node` and those above it, as far as they have no children and are not permanent.
     #[inline(never)]
     pub(crate) fn prune(&mut self, mut node: Node<W>) {
-        while node != self.top_node() && self.is_childless(node) {
+        while !self.is_permanent(node) && self.is_childless(node) {
             let kind = self.node_kind(node);
             if kind != NodeKind::PRODUCTION {
                 while let Some(token) = self.first(node.tokens()) {

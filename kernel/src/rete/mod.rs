@@ -18,7 +18,7 @@ mod node;
 mod token;
 
 pub use alpha::Alpha;
-pub(crate) use node::LISTED;
+pub(crate) use node::{LISTED, PER_NEW_IDENTIFIER};
 pub use node::{Node, NodeKind, Production, ProductionKind};
 pub use token::Token;
 pub(crate) use token::{OF_ELEMENT, QUEUED};

@@ -63,7 +63,7 @@ record! {
         pub children: Node<W> = 3 by SIBLING,
         /// The tokens stored here.
         pub tokens: Token<W> = 4 by QUEUED,
-        /// The tests of a join, the conditions of a conjunctive node, or the actions of a rule.
+        /// The tests of a join, or the conditions of a conjunctive node.
         pub clauses: Clause<W> = 7 by clause::NEXT,
     }
     links {
@@ -75,34 +75,37 @@ record! {
 }
 
 code! {
-    /// The origin of a production, as far as the kernel cares.
-    ProductionKind {
+    /// The origin of a production, as far as the kernel cares. The last octal digit is the node's kind.
+    ProductionKind in 0o77 {
         /// A rule whose support follows from what it tests.
-        PLAIN = 0,
-        /// A rule with the `:i-support` flag.
-        I_SUPPORTED = 1,
+        PLAIN = 0o06,
+        /// A rule with the `:i-support` flag, or one that tests no operator.
+        I_SUPPORTED = 0o16,
         /// A rule with the `:o-support` flag.
-        O_SUPPORTED = 2,
+        O_SUPPORTED = 0o26,
         /// A justification that has yet to find its instantiation.
-        NEW_JUSTIFICATION = 3,
+        NEW_JUSTIFICATION = 0o36,
         /// A justification, which matches once only.
-        JUSTIFICATION = 4,
+        JUSTIFICATION = 0o46,
     }
 }
+
+/// What each identifier that a firing makes adds to the shape of its production.
+pub(crate) const PER_NEW_IDENTIFIER: i16 = 0o100;
 
 record! {
     /// A rule: the node at which its conditions end.
     pub Production over Node {
-        /// How many identifiers each firing makes.
-        pub new_identifiers: Count<W> = 4 over tokens,
+        /// Where it came from.
+        pub kind: ProductionKind = 1 over shape,
+        /// That, and [`PER_NEW_IDENTIFIER`] for each identifier that a firing makes.
+        pub(crate) new_identifiers: Count<W> = 1 over shape,
         /// Of a justification, which never fires: its one instantiation.
         pub(crate) instantiation: Instantiation<W> = 4 over tokens,
-        /// Where it came from.
-        pub kind: ProductionKind = 5 over alpha,
     }
     lists {
         /// Its actions.
-        pub actions: Clause<W> = 7 over clauses by clause::NEXT,
+        pub actions: Clause<W> = 3 over children by clause::NEXT,
     }
     links {
         /// Among the chunks, or the retired justifications.

@@ -76,6 +76,7 @@ pub fn turn<B: Board>() {
 }
 
 /// A stopped agent goes on, and a halted one starts again with what it has learned.
+#[inline(never)]
 fn start<B: Board>() {
     if agent::has_halted() {
         forget_state();

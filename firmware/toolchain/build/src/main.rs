@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use soarlet_build::stamp::{self, Standing};
 use soarlet_build::{Error, microbit, rcx, root, rustc, scratch, tuning};
-use soarlet_elf::{Firmware, Part};
+use soarlet_elf::{Firmware, Need, Part};
 use soarlet_lower::Plan;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,10 +25,11 @@ fn commit(board: &str, linked: &[u8], plan: &Plan, mode: Mode) -> Result<(), Err
     let sources = soarlet_images::SOURCES.ok_or("firmware can only be built in a checkout")?;
     let elf = stamp::stamp(linked, sources, &rustc()?, plan)?;
     let (firmware, map) = (Firmware::parse(&elf)?, soarlet_images::source_map(&elf)?);
-    let (image, heap) = (firmware.image.len(), firmware.heap.len());
+    let image = firmware.image.len();
+    let [heap, most] = [Need::Chunking, Need::Devices].map(|need| firmware.heap_for(need).len());
     let [kernel, monitor, own] = [Part::Kernel, Part::Monitor, Part::Board].map(|it| map.text(it));
     println!(
-        "{board}: {image} bytes; code: kernel {kernel}, monitor {monitor}, board {own}; heap {heap}"
+        "{board}: {image} bytes; code: kernel {kernel}, monitor {monitor}, board {own}; heap {heap} to {most}"
     );
     fs::write(scratch().join(format!("{board}.elf")), &elf)?;
 

@@ -9,7 +9,7 @@ const CLAUSE_NESTING: usize = MAX_NEGATION_NESTING + 3;
 /// For `soarlet-board-rcx`.
 pub const FIRMWARE: Tuning = Tuning {
     weights: &[
-        ("soarlet_kernel::learn", 0.3),
+        ("soarlet_kernel::learn", 0.1),
         ("soarlet_kernel::clause", 0.3),
         ("soarlet_kernel::rete::build", 0.1),
         ("soarlet_kernel::rete::excise", 0.1),
@@ -21,8 +21,57 @@ pub const FIRMWARE: Tuning = Tuning {
         "join_from_left",
         "find_element",
         "evaluate_variable",
+        "new_token",
+        "search_and_remove",
         "show",
         "state_at",
+    ],
+    // The firmware enters these only as `soarlet_elf::Need` says.
+    optional: &[
+        (".arithmetic", &["evaluate_call"]),
+        (
+            ".devices",
+            &[
+                "devices::advance",
+                "outputs::follow",
+                "robot::sense",
+                "robot::start",
+                "switch_on",
+            ],
+        ),
+        (
+            ".substates",
+            &[
+                "derive",
+                "doom_dependents",
+                "free_clause",
+                "forget_dependency",
+                "note_action",
+                "note_preferences",
+                "prune",
+                "return_results",
+            ],
+        ),
+        (
+            ".chunking",
+            &[
+                "draft_chunk",
+                "drop_results",
+                "end_chunk",
+                "equate",
+                "handed_down",
+                "identity_for",
+                "keep_action",
+                "merge_grounds",
+                "note_action",
+                "note_condition",
+                "note_origin",
+                "representative",
+                "tuck_sources",
+                "unify",
+                "unify_singleton",
+            ],
+        ),
     ],
     recursion: &[
         // A withdrawn proposal takes the selected operator with it, which is no proposal.

@@ -25,6 +25,7 @@ const RANDOM_PAIRS: usize = 200;
 const TUNING: Tuning = Tuning {
     weights: &[("control", 2.0), ("memory", 0.3)],
     on_chip: &["Sum::word", "add_bytes"],
+    optional: &[],
     recursion: &[(&["descend"], 8)],
 };
 

@@ -50,6 +50,9 @@ pub struct Tuning<'a> {
     pub weights: &'a [(&'a str, f32)],
     /// The functions to run from on-chip RAM, the best first, as far as the stack leaves room.
     pub on_chip: &'a [&'a str],
+    /// Sections of code that only some agents run, each with the functions through which it is
+    /// entered. They lie in this order at the bottom of the heap, and end where cells of 16 bytes do.
+    pub optional: &'a [(&'static str, &'a [&'a str])],
     /// How many calls of some functions, taken together, can be under way at once. Every cycle
     /// of calls must go through one of them.
     pub recursion: &'a [(&'a [&'a str], usize)],
@@ -99,8 +102,8 @@ pub enum Error {
         /// A function in the cycle of calls.
         name: String,
     },
-    /// [`Tuning::on_chip`] names a function that the program lacks.
-    #[error("no function `{name}` is there to run on the chip: it is gone or inlined")]
+    /// [`Tuning::on_chip`] or [`Tuning::optional`] names a function that the program lacks.
+    #[error("no function `{name}` is there to be placed: it is gone or inlined")]
     Tuning {
         /// As it was given.
         name: String,

@@ -11,6 +11,7 @@ mod channel;
 mod error;
 mod link;
 mod listener;
+mod optional;
 mod rom;
 mod stop;
 

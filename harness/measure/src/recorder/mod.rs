@@ -10,7 +10,7 @@ mod code;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use soarlet_elf::{Firmware, SourceMap};
+use soarlet_elf::{Firmware, Need, SourceMap};
 use soarlet_model::measure::{Cycles, Phase};
 
 use self::calls::{Calls, ROOT};
@@ -89,7 +89,7 @@ pub struct Recorder {
 impl Recorder {
     /// For a board that runs `firmware`.
     pub fn new(firmware: &Firmware, map: &SourceMap) -> Self {
-        let code = Code::new(map);
+        let (code, heap) = (Code::new(map), firmware.heap_for(Need::Nothing));
         Self {
             at: code.unknown(),
             code,
@@ -98,8 +98,8 @@ impl Recorder {
             context: Context::OUTSIDE,
             frame: OUTSIDE,
             callers: Vec::new(),
-            heap_start: u32::from(soarlet_kernel::brick::TOP) - firmware.heap.len() as u32,
-            owners: vec![(0, false); firmware.heap.len() / 2],
+            heap_start: u32::from(soarlet_kernel::brick::TOP) - heap.len() as u32,
+            owners: vec![(0, false); heap.len() / 2],
             writes: Vec::new(),
             write_count: 0,
             rule: NO_NODE,

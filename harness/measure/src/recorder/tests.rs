@@ -62,6 +62,7 @@ fn map() -> SourceMap {
 /// Runs one decision. Each step is what it read, how it ended, its cycles and where it went.
 fn decide(steps: &[(u16, Flow, u32, u32)]) -> (Cost, Profile) {
     let firmware = Firmware {
+        optional: Vec::new(),
         machine: Machine::H8,
         entry: 0,
         load_address: 0,

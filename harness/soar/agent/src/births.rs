@@ -60,20 +60,34 @@ impl<W: Word> Births<W> {
         (W::TOP.minus(W::TABLES).minus(id.0).into() / i64::from(2 * W::CELL_WORDS)) as usize
     }
 
+    /// Hears that the cells of all identifiers have moved.
+    pub fn follow(&mut self, moved: impl Fn(W) -> W) {
+        let born = (0..).zip(std::mem::take(&mut self.cells));
+        for (cell, birth) in born.filter(|(_, birth)| birth.serial != 0) {
+            let depth = W::truncate(cell * i64::from(2 * W::CELL_WORDS));
+            self.put(Symbol(moved(W::TOP.minus(W::TABLES).minus(depth))), birth);
+        }
+    }
+
+    fn put(&mut self, id: Symbol<W>, birth: Birth) {
+        let cell = Self::cell(id);
+        self.cells
+            .resize(self.cells.len().max(cell + 1), Birth::default());
+        self.cells[cell] = birth;
+    }
+
     /// Numbers names from 1 again, for a new top state.
     pub fn restart(&mut self) {
         self.numbers = [0; 26];
     }
 
     pub fn add(&mut self, id: Symbol<W>) {
-        let cell = Self::cell(id);
-        self.cells
-            .resize(self.cells.len().max(cell + 1), Birth::default());
         self.serial += 1;
-        self.cells[cell] = Birth {
+        let birth = Birth {
             serial: self.serial,
             ..Birth::default()
         };
+        self.put(id, birth);
         let (rule, made) = self.firing;
         self.firing.1 += 1;
         if let Some(&letter) = self.letters.get(&rule).and_then(|it| it.get(made)) {

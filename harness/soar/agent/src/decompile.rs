@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use soarlet_kernel::inspect::{Inspect, List, NodeKind};
+use soarlet_kernel::inspect::{Inspect, NodeKind};
 use soarlet_kernel::{Clause, Field, Kind, Node, PreferenceKind, Production, Symbol};
 use soarlet_lang::{Action, Condition, Constant, Pattern, Preference, Relation, Rule};
 use soarlet_lang::{Span, Term, Test, Variable};
@@ -46,7 +46,7 @@ pub(crate) fn decompile<W: HostWord>(
 struct Join<W> {
     kind: Kind,
     operands: [Symbol<W>; 3],
-    inner: List<W, Clause<W>>,
+    inner: Vec<Clause<W>>,
 }
 
 impl<W: HostWord> Join<W> {
@@ -69,7 +69,7 @@ impl<W: HostWord> Join<W> {
         Some(Self {
             kind,
             operands,
-            inner: node.clauses(),
+            inner: kernel.iter(node.clauses()).collect(),
         })
     }
 
@@ -77,7 +77,7 @@ impl<W: HostWord> Join<W> {
         Self {
             kind: kernel.get(clause.kind()),
             operands: kernel.operands(clause),
-            inner: clause.inner(),
+            inner: kernel.inside(clause).collect(),
         }
     }
 }
@@ -99,9 +99,10 @@ impl<W: HostWord> Reader<'_, W> {
             self.matched.push(HashMap::new());
             if join.kind == Kind::CONJUNCTION {
                 let (kernel, outer) = (self.kernel, self.matched.len());
-                let inner = kernel
-                    .iter(join.inner)
-                    .map(|clause| Join::of_clause(kernel, clause));
+                let inner = join
+                    .inner
+                    .iter()
+                    .map(|&clause| Join::of_clause(kernel, clause));
                 let inner = self.conditions(Vec::from_iter(inner).into_iter());
                 conditions.push(Condition::NegatedConjunction(inner));
                 self.matched.truncate(outer);
@@ -133,7 +134,7 @@ impl<W: HostWord> Reader<'_, W> {
             acceptable: attribute == Symbol::proposal(),
             ..Pattern::default()
         };
-        let mut tests = Vec::from_iter(self.kernel.iter(join.inner));
+        let mut tests = join.inner.clone();
         let id = if attribute == Symbol::goal() {
             Symbol::goal()
         } else {
@@ -201,7 +202,7 @@ impl<W: HostWord> Reader<'_, W> {
 
     fn action(&mut self, action: Clause<W>) -> Action {
         let [id, attribute, value] = self.kernel.operands(action);
-        let referent = Some(self.kernel.get(action.referent())).filter(|word| !word.is_null());
+        let referent = Some(self.kernel.referent_of(action)).filter(|word| !word.is_null());
         // An action comes one place after the last condition.
         self.matched.push(HashMap::new());
         for operand in [id, attribute, value].into_iter().chain(referent) {

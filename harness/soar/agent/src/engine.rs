@@ -1,13 +1,14 @@
 //! An agent of one word width: the kernel, with its input and its trace.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Event, Fault, Learning, Machine, Symbol, Word};
 use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
 
-use crate::compile::{compile, mirror, prepare};
+use crate::compile::{Loaded, load, prepare};
 use crate::decompile::decompile;
 use crate::error::Error;
 use crate::functions::{Functions, Provided};
@@ -21,7 +22,7 @@ use crate::singletons;
 use crate::status;
 use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
-use crate::view::{HostWord, View};
+use crate::view::{HostWord, View, bytes, lowest};
 use crate::watch::Watch;
 
 /// What came of one decision.
@@ -60,6 +61,9 @@ pub struct Engine<W: HostWord> {
     pub(crate) kernel: Kernel<W>,
     /// Those that it started with.
     settings: soarlet_kernel::Settings,
+    pub(crate) floor: W,
+    pub(crate) annex: Range<W>,
+    pub(crate) loaded: Loaded,
     input_link: Object<W>,
     commands: Vec<Command>,
     pub(crate) decoder: Decoder,
@@ -80,24 +84,21 @@ impl<W: HostWord> Engine<W> {
         let seed = options.seed(&program.settings);
         let selector = Selector::new(&program.settings, seed);
         let mut kernel = Kernel::new(Host::new(selector, Functions::new(seed)));
-        let room = Self::bytes(W::TOP.minus(floor));
-        guard(|| kernel.format(floor, &settings)).map_err(|_| Error::TooLarge(room))?;
+        let room = bytes(W::TOP.minus(floor));
+        kernel.format(lowest(), &settings);
         guard(|| prepare(&mut kernel, uses)).map_err(|_| Error::TooLarge(room))?;
         if settings.learning != Learning::Never {
             guard(|| singletons::add(&mut kernel, &program.settings))
                 .map_err(|_| Error::TooLarge(room))?;
         }
-        if let Some(mirrored) = mirror(program) {
-            guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
-            compile(&mut kernel, &mirrored, settings.learning, room).map_err(Error::Rules)?;
-        } else {
-            compile(&mut kernel, program, settings.learning, room).map_err(Error::Rules)?;
-            guard(|| kernel.initialize()).map_err(|_| Error::TooLarge(room))?;
-        }
+        let loaded = load(&mut kernel, program, &settings, floor)?;
         Ok(Self {
             settings,
             input_link: Object::new(kernel.input_link()),
             kernel,
+            floor,
+            annex: floor..floor,
+            loaded,
             commands: Vec::new(),
             decoder: Decoder::default(),
             details: Vec::new(),
@@ -250,12 +251,7 @@ impl<W: HostWord> Engine<W> {
     }
 
     pub(crate) fn heap_bytes(&self) -> u64 {
-        Self::bytes(self.kernel.heap_bytes())
-    }
-
-    /// The size of a distance between addresses.
-    fn bytes(distance: W) -> u64 {
-        distance.into().max(0).cast_unsigned() * size_of::<W>() as u64 / 2
+        bytes(self.kernel.heap_bytes())
     }
 
     pub(crate) fn chunks(&self) -> Vec<Rule> {
@@ -319,6 +315,15 @@ impl Engine<i16> {
             start: start.cast_unsigned(),
             words: words.map(i16::cast_unsigned).collect(),
         }
+    }
+
+    pub(crate) fn annex(&mut self, bottom: i16, between: &[u16]) {
+        let top = self.floor - 2 * between.len() as i16;
+        for (address, word) in (top..).step_by(2).zip(between) {
+            self.kernel.machine.store(address, word.cast_signed());
+        }
+        self.kernel.annex(bottom, top);
+        self.annex = bottom..top;
     }
 
     pub(crate) fn checksum(&self) -> u16 {

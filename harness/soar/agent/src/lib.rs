@@ -109,7 +109,7 @@ impl Agent {
     ) -> Result<Self, Error> {
         Ok(Self(match configuration {
             Configuration::Host => {
-                Width::Host(Engine::new(program, uses, options, view::FLOOR)?.into())
+                Width::Host(Engine::new(program, uses, options, view::lowest())?.into())
             }
             Configuration::Brick { floor } => {
                 Width::Brick(Engine::new(program, uses, options, floor.cast_signed())?.into())
@@ -270,6 +270,36 @@ impl Agent {
             Width::Brick(engine) => engine.adopt(read),
             Width::Host(_) => Ok(()),
         }
+    }
+
+    /// The lowest address to which the brick's heap may grow.
+    pub fn floor(&self) -> Option<u16> {
+        self.brick().map(|engine| engine.floor.cast_unsigned())
+    }
+
+    /// Lets the brick's heap go on below that, down to `bottom`, past the words `between` that a
+    /// board has just below the floor.
+    pub fn annex(&mut self, bottom: u16, between: &[u16]) {
+        if let Width::Brick(engine) = &mut self.0 {
+            engine.annex(bottom.cast_signed(), between);
+        }
+    }
+
+    /// Whether the brick's heap may grow over `address`.
+    pub fn may_take(&self, address: u16) -> bool {
+        let address = address.cast_signed();
+        self.brick()
+            .is_some_and(|engine| address >= engine.floor || engine.annex.contains(&address))
+    }
+
+    /// Whether firmware must be able to evaluate a call for this agent.
+    pub fn has_calls(&self) -> bool {
+        self.brick().is_some_and(|engine| engine.loaded.has_calls)
+    }
+
+    /// The bytes of the brick's image that only the rule of this name needs.
+    pub fn rule_bytes(&self, name: &str) -> Option<u64> {
+        self.brick()?.loaded.rule_bytes.get(name).copied()
     }
 
     /// What firmware must be told, to do as this agent has done to its input since the last call.

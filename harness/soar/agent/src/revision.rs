@@ -52,9 +52,11 @@ impl Revision {
         for production in kernel.machine.names.excise(&self.excised) {
             kernel.remove_production(production);
         }
-        if compile(kernel, &self.added, settings.learning, 0).is_err() {
+        let compiled = compile(kernel, &self.added, settings.learning);
+        if compiled.rules.len() < self.added.rules.len() {
             kernel.machine.fault(Fault::OutOfMemory);
         }
+        compiled.register(kernel, &self.added);
         kernel.configure(&settings);
         kernel.remove_singletons();
         if settings.learning != Learning::Never {

@@ -10,8 +10,16 @@ use crate::symbols::Symbols;
 
 /// 512 MiB, which the operating system provides only as it is touched.
 const HOST_WORDS: usize = 1 << 26;
-/// The lowest address of the host's heap.
-pub(crate) const FLOOR: i64 = -2 * HOST_WORDS as i64;
+
+/// The lowest address of the host's memory.
+pub(crate) fn lowest<W: HostWord>() -> W {
+    W::truncate(-2 * W::WORDS as i64)
+}
+
+/// The size of a distance between addresses.
+pub(crate) fn bytes<W: HostWord>(distance: W) -> u64 {
+    distance.into().max(0).cast_unsigned() * size_of::<W>() as u64 / 2
+}
 
 /// The most words that the kernel reaches from one address.
 const RECORD_WORDS: usize = 64;

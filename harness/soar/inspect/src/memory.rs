@@ -94,8 +94,8 @@ impl State {
             }),
             operator: (!operator.is_null()).then(|| Symbol::read(view, identifiers, operator)),
             dependencies: view
-                .iter(state.dependencies())
-                .map(|it| Element::read(view, identifiers, view.operands(it)))
+                .dependencies(state)
+                .map(|it| Element::read(view, identifiers, view.triple(it)))
                 .collect(),
         }
     }

@@ -27,6 +27,7 @@ pub mod limits;
 mod order;
 mod parser;
 mod print;
+mod reach;
 mod rule;
 mod rule_set;
 mod script;

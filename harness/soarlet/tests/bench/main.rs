@@ -4,6 +4,7 @@ mod bricks;
 mod devices;
 mod doctor;
 mod line;
+mod optional;
 mod pull;
 mod robot;
 mod safety;

@@ -38,6 +38,8 @@ fn size_shows_modules_and_the_memory_that_an_agent_leaves() {
     for command in ["size --agent", "check"] {
         let command = format!("{command} scenarios/bumper.toml");
         let [agent, free] = ["agent image", "free heap"].map(|name| figure(&command, name));
-        assert!(agent > 0 && agent + free == heap);
+        // It fires only in the top state.
+        let heap = Image::new().elf.heap_for(soarlet_elf::Need::Devices);
+        assert!(agent > 0 && agent + free == heap.len() as u64);
     }
 }

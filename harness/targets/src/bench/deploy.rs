@@ -1,6 +1,6 @@
 //! Leaving an agent on a brick.
 
-use soarlet_agent::{Agent, Configuration};
+use soarlet_agent::Agent;
 use soarlet_link::{Contact, Link, Port, Signature, Wiring};
 use soarlet_model::device::Devices;
 use soarlet_model::{Error, Scenario};
@@ -12,7 +12,7 @@ use crate::firmware::Firmware;
 /// An agent compiled for a brick, with the devices on its links.
 pub struct Deployment {
     firmware: soarlet_link::Firmware,
-    heap_bytes: u64,
+    built: Firmware,
     agent: Agent,
     signature: Signature,
     wires: Wires,
@@ -25,8 +25,7 @@ impl Deployment {
         firmware: &Firmware,
         powered: [bool; 3],
     ) -> Result<Self, Error> {
-        let floor = firmware.floor();
-        let agent = scenario.agent(Configuration::Brick { floor })?;
+        let agent = scenario.agent(firmware.configuration(scenario))?;
         let mut deployment = Self::of(agent, scenario, firmware, powered)?;
         deployment.signature = signature(scenario, &deployment.agent);
         Ok(deployment)
@@ -42,7 +41,7 @@ impl Deployment {
         let flags = Wiring::DEPLOYED | Wiring::MOTORS | power_flags(powered);
         Ok(Self {
             firmware: soarlet_link::Firmware::parse(firmware.file())?,
-            heap_bytes: firmware.elf().heap.len() as u64,
+            built: firmware.clone(),
             wires: Wires::new(&mut agent, Devices::used_by(&scenario.program), flags)?,
             agent,
             signature: Signature::default(),
@@ -51,7 +50,8 @@ impl Deployment {
 
     /// The heap that is left for working memory and chunks.
     pub fn free_bytes(&self) -> u64 {
-        self.heap_bytes - self.agent.heap_bytes()
+        let floor = self.agent.floor().expect("it was compiled for a brick");
+        u64::from(soarlet_kernel::brick::TOP - floor) - self.agent.heap_bytes()
     }
 
     /// Puts it on a brick, after the firmware if that is missing. The Run key then starts it.
@@ -68,6 +68,7 @@ impl Deployment {
     /// Puts it on a new emulated brick.
     pub fn emulate(&self) -> Result<Untethered, Error> {
         let mut link = Link::open(RcxPort::boot(&self.firmware)?)?;
+        (self.built).wipe_spare_code(&self.agent, link.port_mut().brick_mut());
         self.load(&mut link)?;
         Ok(Untethered::new(
             link.into_port(),
@@ -83,8 +84,7 @@ impl Deployment {
     }
 
     fn load(&self, link: &mut Link<impl Port>) -> Result<(), Error> {
-        let image = self.agent.image().expect("it was compiled for a brick");
-        link.load(image.start, &image.words)?;
+        self.built.load(&self.agent, link)?;
         link.sign(self.signature)?;
         Ok(self.wires.send(link)?)
     }

@@ -1,6 +1,6 @@
 //! Where a user's image differs from the built-in one, which is where to look when it goes wrong.
 
-use soarlet_elf::Kind;
+use soarlet_elf::{Kind, Need};
 use soarlet_model::text::first_few;
 
 use super::Firmware;
@@ -31,10 +31,13 @@ impl Firmware {
 
     /// The first altered halfword of each symbol, in images that are laid out alike.
     fn altered_words(&self, original: &Self) -> Vec<String> {
-        let loaded = self.elf.symbols.iter().filter(|it| it.kind != Kind::Zeroed);
-        // They lie in the image in the order of their addresses.
+        let mut loaded =
+            Vec::from_iter(self.elf.symbols.iter().filter(|it| it.kind != Kind::Zeroed));
+        // They lie in the image in the order of their addresses, but with the optional code last.
+        let optional = self.elf.heap_for(Need::Nothing);
+        loaded.sort_by_key(|symbol| optional.contains(&symbol.address));
         let mut span = 0..0;
-        let places = loaded.filter_map(|symbol| {
+        let places = loaded.into_iter().filter_map(|symbol| {
             span = span.end..span.end + symbol.size as usize;
             let [now, before] = [self, original].map(|it| it.elf.image[span.clone()].chunks(2));
             let (index, (now, before)) = (0..).zip(now.zip(before)).find(|(_, (a, b))| a != b)?;

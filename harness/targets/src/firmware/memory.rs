@@ -1,6 +1,5 @@
 //! What a board's memory holds.
 
-use soarlet_agent::Configuration;
 use soarlet_elf::Kind;
 use soarlet_model::text::{columns, grouped, percent};
 use soarlet_model::{Error, Scenario};
@@ -11,29 +10,28 @@ impl Firmware {
     /// A warning for each rule at which this firmware faults if it fires. An agent that does not
     /// fit has none.
     pub fn host_only(&self, scenario: &Scenario) -> Vec<String> {
-        let agent = scenario.agent(Configuration::Brick {
-            floor: self.floor(),
-        });
+        let agent = scenario.agent(self.configuration(scenario));
         let warnings = agent.iter().flat_map(|agent| agent.host_only());
         warnings.map(|warning| warning.to_string()).collect()
     }
 
     /// A table of the board's memory, with the agent of `scenario` loaded if there is one.
     pub fn memory(&self, scenario: Option<&Scenario>) -> Result<String, Error> {
-        let of_kind = |kind| {
+        let of_kind = |kind| -> u64 {
             let symbols = self.elf.symbols.iter().filter(|it| it.kind == kind);
             symbols.map(|symbol| u64::from(symbol.size)).sum()
         };
-        let heap = self.elf.heap.len() as u64;
+        let least = self.elf.heap.len() as u64;
+        let heap = scenario.map_or(least, |it| self.heap_bytes(it).into());
         let mut uses = vec![
-            ("code", of_kind(Kind::Code)),
+            ("code", of_kind(Kind::Code) - (heap - least)),
             ("constants and data", of_kind(Kind::Data)),
             ("variables", of_kind(Kind::Zeroed)),
         ];
-        let mut agent_bytes = 0;
+        let (mut agent_bytes, mut annex) = (0, 0);
         if let Some(scenario) = scenario {
-            let floor = self.floor();
-            agent_bytes = scenario.agent(Configuration::Brick { floor })?.heap_bytes();
+            let agent = scenario.agent(self.configuration(scenario))?;
+            (agent_bytes, annex) = (agent.heap_bytes(), self.annex(&agent).len() as u64);
             uses.push(("agent image", agent_bytes));
         }
         uses.push(("free heap", heap - agent_bytes));
@@ -43,6 +41,18 @@ impl Firmware {
         let rows = uses.into_iter().chain([("total", total)]);
         let rows = rows.map(|(name, bytes)| [grouped(bytes), percent(bytes, total), name.into()]);
         let heading = format!("memory on {}", self.board().target);
-        Ok(columns([">bytes", ">share", &heading], rows))
+        let mut table = columns([">bytes", ">share", &heading], rows);
+        if heap > least {
+            let spare = grouped(heap - least);
+            table +=
+                &format!("The heap takes in {spare} bytes of code that this agent never runs.\n");
+        }
+        if annex > 0 {
+            let annex = grouped(annex);
+            table += &format!(
+                "Without sensors and motors, its working memory has {annex} bytes more.\n"
+            );
+        }
+        Ok(table)
     }
 }

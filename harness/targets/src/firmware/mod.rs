@@ -1,7 +1,9 @@
 //! Firmware images: the built-in ones, and those that a user names in their place.
 
 mod alterations;
+mod heap;
 mod memory;
+mod rules;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,6 +17,7 @@ use soarlet_model::board::{BOARDS, Board};
 use soarlet_model::files::read_binary;
 
 use crate::size::Size;
+pub use rules::RuleSizes;
 
 /// The ELF file of one board's firmware.
 #[derive(Clone, Debug)]
@@ -73,11 +76,6 @@ impl Firmware {
     /// The address that the kernel's handles count from.
     pub(crate) fn base(&self) -> u32 {
         self.elf.heap.end.wrapping_sub(brick::TOP.into())
-    }
-
-    /// The lowest handle of its heap.
-    pub(crate) fn floor(&self) -> u16 {
-        self.elf.heap.start.wrapping_sub(self.base()) as u16
     }
 
     /// The same on a real board, whose RAM may end before the emulated one's.

@@ -18,7 +18,7 @@ pub(crate) use stage::{Decided, Stage, decide, run};
 use crate::firmware::Firmware;
 
 /// The lowest address of a 16-bit heap, where the RCX's RAM starts.
-const LOWEST_FLOOR: u16 = 0x8000;
+pub(crate) const LOWEST_FLOOR: u16 = 0x8000;
 
 /// Takes each decision of a run as it ends. An error ends the run.
 pub type OnStep<'a> = dyn FnMut(&Step) -> Result<(), Error> + 'a;
@@ -59,9 +59,13 @@ pub struct RunOptions {
 
 impl RunOptions {
     /// The agent's configuration in the heap of `firmware`, or on the host if there is none.
-    pub fn configuration(&self, firmware: Option<&Firmware>) -> Result<Configuration, Error> {
+    pub fn configuration(
+        &self,
+        scenario: &Scenario,
+        firmware: Option<&Firmware>,
+    ) -> Result<Configuration, Error> {
         match (firmware, self.heap_bytes) {
-            (Some(firmware), _) => self.on_board(firmware.floor()),
+            (Some(firmware), _) => self.on_board(brick::TOP - firmware.heap_bytes(scenario)),
             (None, Some(_)) => self.on_board(LOWEST_FLOOR),
             (None, None) => Ok(Configuration::Host),
         }
@@ -81,7 +85,7 @@ impl RunOptions {
         scenario: &Scenario,
         firmware: Option<&Firmware>,
     ) -> Result<Agent, Error> {
-        let mut agent = scenario.agent(self.configuration(firmware)?)?;
+        let mut agent = scenario.agent(self.configuration(scenario, firmware)?)?;
         if self.deep {
             agent.watch();
         }

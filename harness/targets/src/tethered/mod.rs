@@ -22,6 +22,11 @@ pub(crate) trait Watched: Port {
     fn recorder(&mut self) -> Option<&mut Recorder> {
         None
     }
+
+    /// The emulated brick, if it was booted for this run alone.
+    fn new_brick(&mut self) -> Option<&mut soarlet_rcx::Brick> {
+        None
+    }
 }
 
 /// A scenario's agent, compiled for a board that it has yet to be given to.
@@ -63,13 +68,18 @@ impl<'a> Twin<'a> {
 
     /// Loads the agent, and holds each decision that the firmware reports to that of the twin.
     pub fn run(
-        self,
+        mut self,
         link: &mut Link<impl Watched>,
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
         let inputs = self.scenario.inputs()?;
-        let Image { start, words } = image(&self.agent);
-        link.load(start, &words)
+        if self.wires.is_none() && self.options.heap_bytes.is_none() {
+            self.firmware.lend_annex(&mut self.agent);
+        }
+        if let Some(brick) = link.port_mut().new_brick() {
+            self.firmware.wipe_spare_code(&self.agent, brick);
+        }
+        (self.firmware.load(&self.agent, link))
             .and_then(|()| self.wires.as_ref().map_or(Ok(()), |wires| wires.send(link)))
             .map_err(|cause| self.firmware.failure(cause))?;
         let stage = Tethered {

@@ -19,6 +19,8 @@ pub const OVERLAY: Range<usize> = 0xf000..0xfb80 - PREFETCHED;
 pub const ON_CHIP: Range<usize> = 0xfdc0..0xff80 - PREFETCHED;
 /// The lowest 16 bytes are left for the board to watch.
 pub const STACK_ROOM: usize = ON_CHIP.end - ON_CHIP.start - 16;
+/// The heap is taken so many bytes at a time.
+pub const CELL: usize = 16;
 const MOTORS: u16 = 0xff80;
 
 /// The ROM starts no image without this. Its search misses the text after a `D`, hence the padding.
@@ -56,8 +58,12 @@ pub fn start_up(symbols: &mut Symbols) -> Function {
         set(target, Constant::number(OVERLAY.start as u16)),
     ];
     let to_chip = vec![
-        set(end, address("__load_end")),
+        set(end, address("__optional_copy")),
         Inst::Move(target.word(), SP.word()),
+    ];
+    let to_heap = vec![
+        set(end, address("__load_end")),
+        set(target, address("__heap_start")),
     ];
     let latch = Address {
         base: None,
@@ -83,7 +89,8 @@ pub fn start_up(symbols: &mut Symbols) -> Function {
     ];
     for (before, body) in [
         (to_overlay, copy.clone()),
-        (to_chip, copy),
+        (to_chip, copy.clone()),
+        (to_heap, copy),
         (to_statics, clear),
     ] {
         let test = function.blocks.len() + 1;

@@ -6,6 +6,7 @@ mod elf;
 mod layout;
 mod line;
 mod listing;
+mod optional;
 mod order;
 mod relax;
 mod stack;
@@ -62,17 +63,26 @@ pub fn link(
             path: steps.collect::<Vec<_>>().join(", "),
         }
     })?;
+    let roots = [&handlers[..], &[routines[functions.len()].symbol]].concat();
+    let (sections, entries): (Vec<_>, Vec<_>) = options.tuning.optional.iter().copied().unzip();
+    let members = optional::sections(&routines, &roots, &entries, symbols)?;
     let start = Vec::from_iter(routines.pop());
     let fast = order::take_named(&mut routines, options.tuning.on_chip, room, symbols)?;
+    let optional = Vec::from_iter(members.iter().map(|members| {
+        let own = routines.extract_if(.., |routine| members.contains(&routine.symbol));
+        order::order(own.collect(), &plan.order, symbols)
+    }));
     let routines = order::order(routines, &plan.order, symbols);
     let names = routines
         .iter()
+        .chain(optional.iter().flatten())
         .chain(&fast)
         .map(|it| symbols.name(it.symbol).to_owned());
     plan.order = names.collect();
     let (overlay, text) = order::split(routines, brick::OVERLAY.len());
     let [start, text, overlay, fast] =
         [&start, &text, &overlay, &fast].map(|routines| Placed::new(routines));
+    let optional = Vec::from_iter(optional.iter().map(|routines| Placed::new(routines)));
 
     let (mut constants, mut variables, mut zeroed) =
         (brick::constants(symbols), Vec::new(), Vec::new());
@@ -97,18 +107,30 @@ pub fn link(
     let copy = linker.add_code(".text", &text, end, end);
     let fast_copy = linker.add_code(".overlay", &overlay, brick::OVERLAY.start, copy);
     let stack_end = brick::ON_CHIP.end - fast.size();
-    let loaded_end = linker.add_code(".fast", &fast, stack_end, fast_copy);
+    let optional_copy = linker.add_code(".fast", &fast, stack_end, fast_copy);
     let heap = linker.add_data(".bss", Kind::Zeroed, &zeroed, copy);
+    let mut loaded_end = optional_copy;
+    for (name, code) in sections.into_iter().zip(&optional) {
+        let address = heap + loaded_end - optional_copy;
+        loaded_end = linker.add_code(name, code, address, loaded_end);
+        loaded_end += linker.pad(address + code.size());
+    }
     let limit = usize::from(options.heap_end).min(brick::LOAD_LIMIT);
-    if loaded_end.max(heap) > limit {
-        return Err(Error::TooLarge {
-            excess: loaded_end.max(heap) - limit,
-        });
+    // The start-up code can move the optional code only downward.
+    let most_bss = if optional.is_empty() {
+        limit
+    } else {
+        optional_copy
+    };
+    let excess = (loaded_end.saturating_sub(limit)).max(heap.saturating_sub(most_bss));
+    if excess > 0 {
+        return Err(Error::TooLarge { excess });
     }
     // `.bss` and then the heap reuse the loaded copies of the code that moves.
     for (name, address) in [
         ("__bss_start", copy),
         ("__fast_copy", fast_copy),
+        ("__optional_copy", optional_copy),
         ("__load_end", loaded_end),
         ("__heap_start", heap),
         ("__heap_end", options.heap_end.into()),
@@ -119,7 +141,11 @@ pub fn link(
         linker.define(symbol, address, 0, None);
     }
     let listing = listing::write(
-        &[&start, &text, &overlay, &fast],
+        &Vec::from_iter(
+            [&start, &text, &overlay, &fast]
+                .into_iter()
+                .chain(&optional),
+        ),
         &linker.addresses,
         &deepest,
         linker.symbols,
@@ -192,6 +218,18 @@ impl Linker<'_> {
             self.pieces.push(known.collect());
         }
         self.add_section(name, Kind::Code, address, loaded_at, code.encode(address))
+    }
+
+    /// Lengthens the last routine, which ends at `end`, to the end of a cell. Gives the bytes added.
+    fn pad(&mut self, end: usize) -> usize {
+        let bytes = end.next_multiple_of(brick::CELL) - end;
+        if let (Some(routine), Some((_, words))) =
+            (self.definitions.last_mut(), self.sections.last_mut())
+        {
+            routine.size += bytes;
+            words.resize(words.len() + bytes / 2, Constant::ZERO);
+        }
+        bytes
     }
 
     fn add_data(

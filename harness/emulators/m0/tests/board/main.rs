@@ -51,6 +51,7 @@ fn firmware(code: &[u16]) -> Firmware {
     let vectors = [STACK_END, START | 1].map(u32::to_le_bytes).concat();
     let bytes = code.iter().flat_map(|halfword| halfword.to_le_bytes());
     Firmware {
+        optional: Vec::new(),
         machine: Machine::Arm,
         entry: START,
         load_address: 0,

@@ -8,8 +8,8 @@ use super::{Compiler, Draft, Result};
 use crate::births::letter_for;
 use crate::view::HostWord;
 
-/// The most new identifiers of one rule whose operands fit in any word.
-const MAX_NEW_IDENTIFIERS: usize = 1000;
+/// The most new identifiers that a production can count in any word.
+const MAX_NEW_IDENTIFIERS: usize = 500;
 
 impl<W: HostWord> Compiler<'_, W> {
     pub(super) fn actions(&mut self, rule: &Rule) -> Result<Vec<Draft<W>>> {

@@ -4,19 +4,21 @@ mod action;
 mod call;
 mod condition;
 mod links;
+mod load;
 mod mirror;
+mod pack;
 
 use soarlet_kernel::{
     Clause, Fault, Learning, Machine, Production, ProductionKind, Stored, Symbol,
 };
-use soarlet_lang::{Constant, Diagnostics, Program, Rule, Span, Support, Uses, limits};
+use soarlet_lang::{Constant, Diagnostic, Program, Rule, Span, Support, Uses, limits};
 
 use crate::host::{Kernel, guard};
 use crate::view::HostWord;
 pub(crate) use call::read_value;
 pub(crate) use condition::RELATIONS;
 use condition::Scope;
-pub(crate) use mirror::mirror;
+pub(crate) use load::{Loaded, load};
 
 /// Something in a rule that the configuration cannot do.
 struct Problem {
@@ -35,14 +37,48 @@ pub(crate) fn prepare<W: HostWord>(kernel: &mut Kernel<W>, uses: &Uses) {
     }
 }
 
-/// Adds every rule of `program`, and tells the host its name.
+/// What came of adding a program's rules to the network.
+pub(crate) struct Compiled<W> {
+    pub rules: Vec<CompiledRule<W>>,
+    errors: Vec<Diagnostic>,
+    /// The index of the rule at which the heap filled.
+    full_at: Option<usize>,
+}
+
+pub(crate) struct CompiledRule<W> {
+    /// Its place in the program.
+    index: usize,
+    production: Production<W>,
+    /// The letters of its new identifiers.
+    letters: Vec<u8>,
+    /// The first of its actions that firmware cannot carry out.
+    host_only: Option<Problem>,
+}
+
+impl<W: HostWord> Compiled<W> {
+    /// Tells the host what it must know of each production.
+    pub fn register(self, kernel: &mut Kernel<W>, program: &Program) {
+        let host = &mut kernel.machine;
+        for rule in self.rules {
+            let name = &program.rules[rule.index].name;
+            host.names.add(rule.production, name.clone());
+            host.births.letters.insert(rule.production, rule.letters);
+            if let Some(Problem { span, message }) = rule.host_only {
+                let help = format!("firmware faults if `{name}` fires");
+                let warning = program.warning(span, message, help);
+                host.host_only.push((rule.production, warning));
+            }
+        }
+    }
+}
+
+/// Adds the rules of `program` to the network, as far as the heap lasts.
 pub(crate) fn compile<W: HostWord>(
     kernel: &mut Kernel<W>,
     program: &Program,
     learning: Learning,
-    heap_bytes: u64,
-) -> std::result::Result<(), Diagnostics> {
-    let mut errors = Vec::new();
+) -> Compiled<W> {
+    let (mut rules, mut errors, mut full_at) = (Vec::new(), Vec::new(), None);
     for (index, rule) in program.rules.iter().enumerate() {
         let mut compiler = Compiler {
             kernel,
@@ -52,29 +88,20 @@ pub(crate) fn compile<W: HostWord>(
             span: rule.span,
             host_only: None,
         };
-        match guard(|| compiler.rule(rule)) {
-            Ok(Ok(production)) => kernel.machine.names.add(production, rule.name.clone()),
+        match guard(|| compiler.rule(index, rule)) {
+            Ok(Ok(rule)) => rules.push(rule),
             Ok(Err(Problem { span, message })) => errors.push(program.error(span, message, "")),
-            Err(_) => {
-                let message = format!(
-                    "the agent is too large: the heap of {heap_bytes} bytes is full at rule {} of {}",
-                    index + 1,
-                    program.rules.len(),
-                );
-                errors.push(program.error(rule.span, message, "use fewer or shorter rules"));
-                break;
-            }
+            Err(_) => full_at = Some(index),
         }
-        if errors.len() == limits::DIAGNOSTICS {
+        if full_at.is_some() || errors.len() == limits::DIAGNOSTICS {
             break;
         }
     }
-    if errors.is_empty() {
-        return Ok(());
+    Compiled {
+        rules,
+        errors,
+        full_at,
     }
-    let mut diagnostics = Diagnostics::default();
-    errors.into_iter().for_each(|error| diagnostics.push(error));
-    Err(diagnostics)
 }
 
 /// The compiler of one rule.
@@ -90,7 +117,7 @@ struct Compiler<'a, W: HostWord> {
 }
 
 impl<W: HostWord> Compiler<'_, W> {
-    fn rule(&mut self, rule: &Rule) -> Result<Production<W>> {
+    fn rule(&mut self, index: usize, rule: &Rule) -> Result<CompiledRule<W>> {
         let mut node = self.kernel.top_node();
         for condition in self.conditions(&rule.conditions, 0)? {
             let clause = self.store(vec![condition]);
@@ -101,22 +128,20 @@ impl<W: HostWord> Compiler<'_, W> {
         let actions = self.store(actions);
         self.kernel.adopt_calls(actions);
         let kind = match rule.support {
-            None => ProductionKind::PLAIN,
-            Some(Support::I) => ProductionKind::I_SUPPORTED,
+            None if rule.may_test_operator() => ProductionKind::PLAIN,
+            None | Some(Support::I) => ProductionKind::I_SUPPORTED,
             Some(Support::O) => ProductionKind::O_SUPPORTED,
         };
         let new_identifiers = W::truncate(letters.len() as i64);
         let production = self
             .kernel
             .add_production(node, kind, actions, new_identifiers);
-        let host = &mut self.kernel.machine;
-        host.births.letters.insert(production, letters);
-        if let Some(Problem { span, message }) = self.host_only.take() {
-            let help = format!("firmware faults if `{}` fires", rule.name);
-            host.host_only
-                .push((production, self.program.warning(span, message, help)));
-        }
-        Ok(production)
+        Ok(CompiledRule {
+            index,
+            production,
+            letters,
+            host_only: self.host_only.take(),
+        })
     }
 
     fn note_host_only(&mut self, reason: impl ToString) {

@@ -6,6 +6,7 @@ mod files;
 mod limits;
 mod order;
 mod properties;
+mod reach;
 mod syntax;
 mod uses;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use soarlet::firmware::Firmwares;
+use soarlet::firmware::{Firmwares, RuleSizes};
 use soarlet::targets::TargetName;
 use soarlet::{Error, Scenario, Status};
 use soarlet_agent::Configuration;
@@ -50,11 +50,14 @@ fn check(
     print(format_args!(
         "{path}: {rules} rule{ending}, fit to run on native\n"
     ))?;
+    let sizes = RuleSizes::of(&scenario);
+    sizes.idle().map_or(Ok(()), print)?;
     if target == TargetName::Native || !scenario.is_for(target) {
         return Ok(());
     }
     let firmware = firmwares.get(target)?;
     firmware.host_only(&scenario).iter().for_each(tell);
+    sizes.largest().map_or(Ok(()), print)?;
     match firmware.memory(Some(&scenario)) {
         Err(reasons) if !must_fit => print(format_args!("but not on {target}:\n{reasons}\n")),
         memory => print(memory?),
