@@ -27,6 +27,13 @@ pub struct Function {
     pub part: Part,
 }
 
+impl Function {
+    /// Whether it is one of `core`'s or only reaches a word, and so is charged only where it is called.
+    pub fn is_operator(&self) -> bool {
+        is_operator(&self.name, &self.file)
+    }
+}
+
 /// A line of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {

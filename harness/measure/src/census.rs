@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use soarlet_agent::observe::{Engine, View};
 use soarlet_agent::{Agent, Width};
-use soarlet_kernel::inspect::{Identifier, Inspect, Layout, NodeKind, Token};
+use soarlet_kernel::inspect::{Element, Identifier, Inspect, Layout, NodeKind, Token};
 use soarlet_kernel::{Clause, Node, Stored, Symbol};
+use soarlet_model::text::printable;
 
 use crate::network;
 
@@ -148,8 +149,23 @@ impl<'a> Census<'a> {
         format!(
             "{field} of {} at {start:04x}{}",
             record.layout.name,
-            self.whose(record.owner)
+            self.holding(start, record) + &self.whose(record.owner)
         )
+    }
+
+    /// The attribute and value of an element.
+    fn holding(&self, address: u16, record: &Record) -> String {
+        if record.layout.name != Layout::ELEMENT.name {
+            return String::new();
+        }
+        let [_, attribute, value] = self.view.triple(Element::from_word(address.cast_signed()));
+        let text = |symbol| {
+            self.view
+                .machine
+                .constant(symbol)
+                .map_or("*".into(), |it| it.to_string())
+        };
+        printable(&format!(" (^{} {})", text(attribute), text(value)))
     }
 
     fn whose(&self, owner: Node<i16>) -> String {
@@ -161,7 +177,9 @@ impl<'a> Census<'a> {
         };
         let rules = self.view.machine.names.iter().filter(has_it);
         let first = rules.map(|(_, name)| name).min();
-        first.map_or(String::new(), |name| format!(", of the rule {name}"))
+        first.map_or(String::new(), |name| {
+            format!(", of the rule {}", printable(name))
+        })
     }
 }
 
@@ -253,6 +271,7 @@ mod tests {
             ),
             ("the field `parent` of a token", "of the rule count"),
             ("the field `frontier` of the globals", ""),
+            ("the field `flags` of an element", "(^superstate nil)"),
         ] {
             let is_it =
                 |it: &Difference| it.description.starts_with(start) && it.description.contains(end);

@@ -164,7 +164,9 @@ impl Evidence<'_> {
         let heading = match measure {
             Measure::WorstCycles => "in the worst decision",
             Measure::MeanCycles => "in a mean decision",
-            _ => "in",
+            Measure::Heap => "in the fullest heap",
+            Measure::Text => "in the code",
+            _ => "since the baseline",
         };
         let table = columns([">growth", ">before", ">now", heading], rows);
         format!(

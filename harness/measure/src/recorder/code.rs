@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use soarlet_elf::SourceMap;
+use soarlet_elf::{Function, SourceMap};
 use soarlet_model::measure::Phase;
 
 /// What being in a function means, whether it was called or inlined, by the start of its name.
@@ -33,10 +33,13 @@ enum Role {
     Fires,
 }
 
-fn role(function: &str) -> Option<Role> {
-    let function = function.trim_start_matches('<');
+fn role(function: &Function) -> Option<Role> {
+    let (is_operator, function) = (
+        function.is_operator(),
+        function.name.trim_start_matches('<'),
+    );
     let known = ROLES.iter().find(|(start, _)| function.starts_with(start));
-    let is_helper = HELPERS.iter().any(|end| function.ends_with(end));
+    let is_helper = is_operator || HELPERS.iter().any(|end| function.ends_with(end));
     known.filter(|_| !is_helper).map(|&(_, role)| role)
 }
 
@@ -110,7 +113,7 @@ pub struct Code {
 
 impl Code {
     pub fn new(map: &SourceMap) -> Self {
-        let roles = Vec::from_iter(map.functions.iter().map(|it| role(&it.name)));
+        let roles = Vec::from_iter(map.functions.iter().map(role));
         let start = map.stretches.first().map_or(0, |it| it.addresses.start);
         let (mut stretches, mut indices) = (Vec::new(), Vec::new());
         for of_symbol in map.stretches.chunk_by(|a, b| a.symbol == b.symbol) {
