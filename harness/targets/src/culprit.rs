@@ -44,8 +44,8 @@ impl<T: Emulated> Target for Explained<T> {
 }
 
 impl<T: Emulated> Explained<T> {
-    /// Lines on the first words that differ, unless the board is past being asked for them.
-    fn explain(&self, scenario: &Scenario, options: &RunOptions) -> Option<String> {
+    /// Lines on the first words that differ after a scenario, if the board can be asked for any.
+    pub fn explain(&self, scenario: &Scenario, options: &RunOptions) -> Option<String> {
         let options = RunOptions {
             writers: true,
             heap_bytes: options.heap_bytes,

@@ -11,11 +11,11 @@ use soarlet_model::scenario::Recording;
 use soarlet_model::{Error, Scenario, Step, TargetName};
 
 use crate::bench::{Bricks, Download, Station, Tower, power_flags};
-use crate::culprit::Emulated;
+use crate::culprit::{Emulated, Explained};
 use crate::drive::replay;
 use crate::firmware::Firmware;
 use crate::rcx::Rcx;
-use crate::run::{OnStep, Outcome, RunOptions, Target};
+use crate::run::{Ending, OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};
 
 impl Watched for Tower {}
@@ -41,7 +41,7 @@ pub struct Live {
 /// Bricks behind towers. Each runs one scenario at a time, and gets its firmware before the first.
 pub struct Serial {
     firmware: Firmware,
-    emulator: Rcx,
+    emulator: Explained<Rcx>,
     rig: Rig,
     bricks: Bricks,
 }
@@ -70,7 +70,7 @@ impl Serial {
     ) -> Result<Self, Error> {
         Ok(Self {
             bricks: Bricks::new(stations, soarlet_link::Firmware::parse(firmware.file())?),
-            emulator: Rcx::new(firmware.clone())?,
+            emulator: Explained(Rcx::new(firmware.clone())?),
             firmware,
             rig,
         })
@@ -88,7 +88,7 @@ impl Serial {
         };
         // An agent that does not fit is refused before any brick is touched.
         let (mut first, mut given) = (Some(twin()?), 0);
-        let (outcome, provenance) = self.bricks.lend(|link| {
+        let (mut outcome, provenance) = self.bricks.lend(|link| {
             // A brick that takes over makes the same decisions, and only its new ones are passed on.
             let mut if_new = |step: &Step| match step.decision > given {
                 true => on_step(step).map(|()| given = step.decision),
@@ -100,6 +100,15 @@ impl Serial {
                 false => outcome,
             }
         })?;
+        if let (Ending::Diverged(how), None) = (&mut outcome.ending, &self.rig.live) {
+            let mut so_far = scenario.clone();
+            so_far.decisions = outcome.decisions;
+            let words = self.emulator.explain(&so_far, options);
+            *how += &words.map_or(
+                "\non the emulator this firmware leaves no wrong word in the heap".into(),
+                |it| format!("\nit does so on the emulator too:{it}"),
+            );
+        }
         Ok(Outcome {
             provenance: Some(provenance),
             ..outcome
@@ -116,7 +125,7 @@ impl Serial {
         let (sender, receiver) = mpsc::sync_channel(LOOKAHEAD);
         let emulate = move || {
             let mut send = |step: &Step| sender.send(step.metrics).map_err(Error::target);
-            self.emulator.run(scenario, options, &mut send)
+            self.emulator.0.run(scenario, options, &mut send)
         };
         thread::scope(|scope| {
             let emulator = scope.spawn(emulate);

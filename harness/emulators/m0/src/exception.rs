@@ -6,8 +6,6 @@ use crate::engine::{Engine, register};
 
 /// Where a handler returns to, with the Thumb bit, for thread mode on the main stack.
 pub const RETURN: u32 = 0xffff_fff8;
-/// From the Technical Reference Manual. The way back is taken to be as long.
-pub const LATENCY_CYCLES: u64 = 16;
 /// The processor's own exceptions come before the chip's interrupts.
 const FIRST_INTERRUPT: u32 = 16;
 

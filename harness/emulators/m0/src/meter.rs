@@ -3,12 +3,14 @@
 use soarlet_elf::Firmware;
 
 use crate::block::Block;
-use crate::exception::LATENCY_CYCLES;
 use crate::instruction::{Exit, Stack, TAKEN_CYCLES};
 use crate::{Cause, Flow, Observer, Step};
 
 /// What unprogrammed flash holds. It is no instruction.
 pub const ERASED: u16 = 0xffff;
+
+/// Of entering a handler, from the Technical Reference Manual. The way back is taken to be as long.
+const LATENCY_CYCLES: u64 = 16;
 
 pub struct Meter<O> {
     flash: Vec<u16>,
