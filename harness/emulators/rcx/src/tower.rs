@@ -175,6 +175,7 @@ impl Tower {
     }
 
     /// How long the bytes already written will take to go out.
+    #[cfg(unix)]
     pub(crate) fn backlog(&self) -> Duration {
         duration_of(self.sending.end.saturating_sub(self.brick.states()))
     }

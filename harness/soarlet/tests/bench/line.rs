@@ -163,3 +163,27 @@ fn a_stack_overrun_ends_the_run() {
         run(&Native, &follower)
     );
 }
+
+#[test]
+fn a_brick_that_loses_a_bit_is_told_from_faulty_firmware() {
+    let desk = Desk::resident(RcxPort::serial);
+    let mut spoil = |step: &Step| {
+        // The globals lie at the top, and one of them is the limit of 100 waves.
+        let (mut state, top) = (desk.state(), soarlet_kernel::brick::TOP);
+        let brick = state.port.brick_mut();
+        let is_limit = |&at: &u16| brick.memory()[at.into()..][..2] == [0, 100];
+        if step.decision == 1 {
+            let limit = (0..top).step_by(2).rfind(is_limit).unwrap();
+            brick.write_memory(limit, &[0, 101]);
+        }
+        Ok(())
+    };
+    let outcome =
+        desk.target(Rig::default())
+            .run(&benchmark("follower"), &RunOptions::default(), &mut spoil);
+    let failure = outcome.unwrap().failure().unwrap();
+    assert!(
+        failure.contains("on the emulator this firmware leaves no wrong word"),
+        "{failure}"
+    );
+}

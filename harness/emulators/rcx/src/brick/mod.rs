@@ -214,6 +214,7 @@ impl Brick {
     }
 
     /// Keeps the stand-in ROM's loader from switching off after 15 idle minutes.
+    #[cfg(unix)]
     pub(crate) fn stay_on(&mut self) {
         if let Some(rom) = &mut self.rom {
             rom.stay_on = true;
