@@ -71,7 +71,7 @@ impl Meter {
                 causes.input(decision, span.start, before);
             }
             let cause = causes.cause(agent, decision, &decided.rows);
-            metrics.reaction_cycles = cause.map(|at| span.end - at);
+            metrics.reaction_cycles = cause.map(|at| span.end.saturating_sub(at));
         }
     }
 

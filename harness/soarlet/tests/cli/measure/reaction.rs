@@ -1,9 +1,10 @@
 //! From an input to the change of output that depends on it.
 
 use soarlet::Scenario;
-use soarlet::targets::TargetName;
+use soarlet::measure::Summary;
+use soarlet::targets::{RunOptions, TargetName};
 
-use super::measured;
+use super::{measured, run};
 use crate::support::{Project, checkout};
 
 #[test]
@@ -37,5 +38,33 @@ fn an_agent_that_tests_no_input_has_no_reaction_time() {
             .exits(0)
             .stdout
             .contains("reaction")
+    );
+}
+
+#[test]
+fn in_a_world_a_reaction_runs_from_the_pin_to_the_latch() {
+    let world = Scenario::load(&checkout("scenarios/robots/bumper.toml")).unwrap();
+    let rcx = soarlet::targets::open(TargetName::Rcx, &Default::default()).unwrap();
+    let options = RunOptions {
+        measure: true,
+        ..RunOptions::default()
+    };
+    let mut driven = Summary::default();
+    let outcome = rcx.run(&world, &options, &mut |step| {
+        driven.observe(step);
+        Ok(())
+    });
+    // The replay has the same decisions, and neither waits for a sample nor sets a motor.
+    let replayed = run(
+        &outcome.unwrap().drive.unwrap().replay,
+        TargetName::Rcx,
+        options,
+    )
+    .0;
+    let [driven, kernel] = [&driven, &replayed].map(|it| it.reaction.mean().unwrap());
+    let slowest = replayed.per_decision.worst().unwrap();
+    assert!(
+        (kernel + 1000..kernel + 3 * slowest).contains(&driven),
+        "{driven}, {kernel}"
     );
 }
