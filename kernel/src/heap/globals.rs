@@ -5,12 +5,12 @@ use core::marker::PhantomData;
 use super::{Count, Link};
 use crate::decide::{self, Candidate};
 use crate::fire::Instantiation;
-use crate::learn::{self, Derivation, Duplicate, Identity};
+use crate::learn::{self, Derivation, Duplicate, Identity, MultiAttribute};
 use crate::{Alpha, Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
 use crate::{Stored, Token, Word, clause, memory, rete};
 
 /// A whole number of the brick's cells, since the low bits of an address are a tag.
-pub(crate) const GLOBAL_WORDS: i16 = 48;
+pub(crate) const GLOBAL_WORDS: i16 = 56;
 
 /// A hash table. Only the first exists unless [`Word::INDEXED`] holds.
 #[derive(Clone, Copy)]
@@ -171,6 +171,7 @@ globals! {
     new_identifiers: Count<W> = 46,
     /// The records from this address up are [permanent](crate::Agent::is_permanent).
     permanent: Count<W> = 47,
+    multi_attributes: MultiAttribute<W> = 48 by learn::MULTI_ATTRIBUTES,
 }
 
 impl<W: Word> Globals<W> {

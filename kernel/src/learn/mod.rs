@@ -29,5 +29,6 @@ mod variable;
 pub(crate) use dependency::{DEPENDENCIES, Dependencies};
 pub(crate) use derivation::{DERIVATIONS, Derivation};
 pub(crate) use identity::{IDENTITIES, Identity};
+pub(crate) use order::{MULTI_ATTRIBUTES, MultiAttribute};
 pub(crate) use rule::{DUPLICATES, Duplicate};
 pub use singleton::SymbolTypes;

@@ -9,31 +9,54 @@ use crate::heap::Globals;
 use crate::{Agent, Clause, Field, Identifier, Kind, List, Machine, Observation};
 use crate::{Symbol, Word};
 
-/// How soon a ground should be matched, least first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    /// A test that the last condition has made possible.
-    Test,
-    /// Its value is known.
-    Filter,
-    /// It binds a constant.
-    Leaf,
-    /// It leads to a new identifier.
-    Step,
-    /// It does so from a state, which often has many. What is known is narrowed down first.
-    StepFromState,
-    /// It is on the superstate, which is not bound yet.
-    Superstate,
-    /// It is on another state to which nothing leads.
-    State,
-    /// It is on an object to which nothing leads.
-    Unconnected,
-    Negation,
-    /// A test that must wait.
-    Unready,
+code! {
+    /// How soon a ground should be matched, least first.
+    Rank {
+        /// A test that the last condition has made possible.
+        TEST = 0,
+        /// Its value is known.
+        FILTER = 1,
+        /// It binds the one constant that its attribute is expected to have.
+        LEAF = 2,
+        /// It leads to the one identifier. To this is added the number of a multi-attribute's values.
+        STEP = 3,
+        /// It binds one of the proposed operators, of which ten are expected.
+        PROPOSAL = 13,
+        /// It binds its attribute too.
+        ANY_ATTRIBUTE = 23,
+        /// It is on the superstate, which is not bound yet.
+        SUPERSTATE = 300,
+        /// It is on another state to which nothing leads.
+        STATE = 301,
+        /// It is on an object to which nothing leads.
+        UNCONNECTED = 302,
+        /// A negation.
+        NEGATION = 303,
+        /// A test that must wait.
+        UNREADY = 304,
+    }
+}
+
+record! {
+    /// An attribute that is expected to have several values.
+    pub(crate) MultiAttribute {
+        attribute: Symbol<W> = 1,
+        rank: Rank = 2,
+    }
+    links {
+        pub(crate) MULTI_ATTRIBUTES = 0,
+    }
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Has chunks match `attribute` after those with fewer `values`, once it would multiply matches.
+    pub fn add_multi_attribute(&mut self, attribute: Symbol<W>, values: u8) {
+        let record: MultiAttribute<W> = self.allocate();
+        self.set(record.attribute(), attribute);
+        self.set(record.rank(), Rank(Rank::STEP.0 + i16::from(values)));
+        self.push(Globals::multi_attributes(), record);
+    }
+
     /// Lists in [`Globals::draft`] the conditions of a chunk. Returns the position of its actions,
     /// unless it could not find all that it needs.
     #[inline(never)]
@@ -49,7 +72,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         loop {
             let (ground, rank) = self.next_ground(last.rest(), position);
             let mut unbound = Symbol::NULL;
-            if rank == Rank::Unready {
+            if rank == Rank::UNREADY {
                 let targets = self.iter(Globals::<W>::actions());
                 let Some(target) = targets
                     .map(|action| self.get(action.id()))
@@ -61,12 +84,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     return None;
                 }
                 unbound = target;
-            } else if rank >= Rank::Superstate && rank <= Rank::Unconnected {
+            } else if (Rank::SUPERSTATE..=Rank::UNCONNECTED).contains(&rank) {
                 unbound = self.get(ground.id());
             } else {
                 self.remove(last.rest(), ground);
                 self.machine.observe(Observation::Condition(ground));
-                if rank == Rank::Test {
+                if rank == Rank::TEST {
                     self.variablize(ground, position.previous());
                     self.add_unique(last.inner().head(), ground);
                 } else if self.variablize(ground, position) {
@@ -95,7 +118,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(never)]
     fn next_ground(&self, grounds: List<W, Clause<W>>, position: Position<W>) -> (Clause<W>, Rank) {
-        let (mut best, mut best_rank) = (Clause::NULL, Rank::Unready);
+        let (mut best, mut best_rank) = (Clause::NULL, Rank::UNREADY);
         for ground in self.iter(grounds) {
             let rank = self.rank(ground);
             if rank < best_rank
@@ -109,30 +132,37 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     fn rank(&self, ground: Clause<W>) -> Rank {
         let kind = self.get(ground.kind());
-        let (id, value) = (self.get(ground.id()), self.get(ground.value()));
+        let [id, attribute, value] = self.operands(ground);
         if kind > Kind::POSITIVE {
-            Rank::Negation
+            Rank::NEGATION
         } else if kind < Kind::POSITIVE {
             match self.is_unbound(id) || self.is_unbound(value) {
-                true => Rank::Unready,
-                false => Rank::Test,
+                true => Rank::UNREADY,
+                false => Rank::TEST,
             }
         } else if self.is_unbound(id) {
             if self.is_state(Identifier::from_symbol(id)) {
-                Rank::Superstate
+                Rank::SUPERSTATE
             } else if self.is_state(self.identifier_of(id)) {
-                Rank::State
+                Rank::STATE
             } else {
-                Rank::Unconnected
+                Rank::UNCONNECTED
             }
         } else if !self.is_unbound(value) {
-            Rank::Filter
+            Rank::FILTER
+        } else if attribute == Symbol::proposal() {
+            Rank::PROPOSAL
+        } else if self.is_unbound(attribute) {
+            Rank::ANY_ATTRIBUTE
+        } else if let Some(several) = self
+            .iter(Globals::<W>::multi_attributes())
+            .find(|several| self.get(several.attribute()) == attribute)
+        {
+            self.get(several.rank())
         } else if self.matched(value).as_identifier().is_none() {
-            Rank::Leaf
-        } else if self.is_state(self.identifier_of(id)) {
-            Rank::StepFromState
+            Rank::LEAF
         } else {
-            Rank::Step
+            Rank::STEP
         }
     }
 

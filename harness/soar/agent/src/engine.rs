@@ -14,11 +14,11 @@ use crate::error::Error;
 use crate::functions::{Functions, Provided};
 use crate::host::{Host, Kernel, Observer, guard};
 use crate::input::{Change, Command, Editor, Object, Value};
+use crate::learning;
 use crate::readout::{self, Datum};
 use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
-use crate::singletons;
 use crate::status;
 use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
@@ -88,8 +88,7 @@ impl<W: HostWord> Engine<W> {
         kernel.format(lowest(), &settings);
         guard(|| prepare(&mut kernel, uses)).map_err(|_| Error::TooLarge(room))?;
         if settings.learning != Learning::Never {
-            guard(|| singletons::add(&mut kernel, &program.settings))
-                .map_err(|_| Error::TooLarge(room))?;
+            guard(|| learning::prepare(&mut kernel, program)).map_err(|_| Error::TooLarge(room))?;
         }
         let loaded = load(&mut kernel, program, &settings, floor)?;
         Ok(Self {

@@ -58,6 +58,9 @@ pub struct Program {
     pub rules: Vec<Rule>,
     /// What the agent's commands set.
     pub settings: Settings,
+    /// The attributes that the rules or `multi-attributes` show to have several values, each with
+    /// how many to expect. Chunks match them late.
+    pub multi_attributes: Vec<(String, u32)>,
     /// What was accepted but may not do what its author meant.
     pub warnings: Diagnostics,
     sources: Sources,

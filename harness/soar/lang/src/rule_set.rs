@@ -122,7 +122,7 @@ impl RuleSet {
     }
 
     /// The rules, ordered in the light of the whole program.
-    pub fn finish(mut self) -> Vec<Rule> {
+    pub fn finish(mut self) -> (Vec<Rule>, Profile) {
         let entries: BTreeMap<_, _> = self.entries.into_iter().flatten().collect();
         for entry in entries.values() {
             self.profile.observe(&entry.draft.rule);
@@ -139,6 +139,6 @@ impl RuleSet {
                 ..draft.rule
             }
         });
-        ordered.collect()
+        (ordered.collect(), self.profile)
     }
 }

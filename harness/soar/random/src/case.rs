@@ -9,6 +9,8 @@ use fastrand::Rng;
 /// An agent and the scenario that runs it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Case {
+    /// The settings, as lines of source.
+    pub(crate) commands: Vec<String>,
     pub(crate) rules: Vec<Rule>,
     /// Rules that an earlier run learned, as source.
     pub(crate) chunks: Vec<String>,
@@ -48,7 +50,8 @@ impl Case {
     /// The agent's source.
     pub fn agent(&self) -> String {
         let rules = self.rules.iter().map(Rule::to_string);
-        Vec::from_iter(rules.chain(self.chunks.iter().cloned())).join("\n")
+        let parts = self.commands.iter().cloned().chain(rules);
+        Vec::from_iter(parts.chain(self.chunks.iter().cloned())).join("\n")
     }
 
     /// The same agent, with these learned rules loaded after its own.
@@ -129,10 +132,13 @@ impl Case {
         case
     }
 
-    /// Whether the agent's own rules load without an error or a warning.
+    /// Whether the agent's own rules load, with no warning but for a condition that is unconnected.
     pub fn is_well_formed(&self) -> bool {
         let own = self.with_chunks(Vec::new()).agent();
-        soarlet_lang::parse("agent", &own).is_ok_and(|program| program.warnings.is_empty())
+        soarlet_lang::parse("agent", &own).is_ok_and(|program| {
+            let mut warnings = program.warnings.iter();
+            warnings.all(|warning| warning.message().contains("<loose"))
+        })
     }
 }
 

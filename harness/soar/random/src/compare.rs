@@ -22,10 +22,11 @@ pub enum Verdict {
     Differs,
     /// Soar's trace changes with the seed, or with the order of rules, conditions or actions.
     DependsOnOrder,
-    /// The traces differ only after Soar has left classic chunking.
+    /// Soar's does not, but soarlet's does, and in some order it is Soar's. Firings of one wave
+    /// race, and each kernel's network has its own order for them.
+    Race,
+    /// The traces differ only after Soar has gone against its own manual.
     After(Oddity),
-    /// A phase did not settle in Soar.
-    Runaway,
     /// Soar crashed, or took too long or too much memory.
     SoarDied,
 }
@@ -36,12 +37,10 @@ impl fmt::Display for Verdict {
             Self::Agrees => "agree",
             Self::Differs => "differ",
             Self::DependsOnOrder => "discarded: Soar's trace depends on order or seed",
-            Self::After(Oddity::Duplicate) => "discarded: agree until Soar drops a duplicate chunk",
-            Self::After(Oddity::Repaired) => "discarded: agree until Soar repairs a learned rule",
-            Self::After(Oddity::Unconnected) => {
-                "discarded: agree until Soar learns an unconnected rule"
+            Self::Race => "discarded: firings race, and soarlet agrees in another order",
+            Self::After(Oddity::Identifier) => {
+                "discarded: agree until a chunk of Soar's names an identifier"
             }
-            Self::Runaway => "discarded: a phase did not settle in Soar",
             Self::SoarDied => "discarded: Soar crashed or hung",
         })
     }
@@ -76,7 +75,6 @@ impl Judge {
         let path = case.write(self.folder.path(), "case")?;
         let expected = match self.soar.run(&path)? {
             Reply::Trace(expected, _) => expected,
-            Reply::Runaway => return Ok((Verdict::Runaway, None)),
             Reply::Died => return Ok((Verdict::SoarDied, None)),
         };
         let native = run(&Native, &Scenario::load(&path)?, RunOptions::default())?;
@@ -95,9 +93,7 @@ impl Judge {
             ..case.clone()
         };
         let reply = self.ask(&case)?;
-        if let Reply::Trace(_, Some(oddity)) = reply
-            && std::env::var("ODD").is_ok()
-        {
+        if let Reply::Trace(_, Some(oddity)) = reply {
             return Ok(Verdict::After(oddity));
         }
         for seed in 1..=shuffles {
@@ -105,12 +101,19 @@ impl Judge {
                 return Ok(Verdict::DependsOnOrder);
             }
         }
+        for seed in 1..=shuffles {
+            let path = case.shuffled(seed).write(self.folder.path(), "case")?;
+            let native = run(&Native, &Scenario::load(&path)?, RunOptions::default())?;
+            if reply == Reply::Trace(native.trace, None) {
+                return Ok(Verdict::Race);
+            }
+        }
         Ok(Verdict::Differs)
     }
 
-    /// Whether the verdict on a case is [`Verdict::Differs`], going by a single shuffle.
+    /// Whether the verdict on a case is [`Verdict::Differs`], going by a few shuffles.
     pub fn differs(&mut self, case: &Case) -> Result<bool, Failure> {
-        Ok(self.judge_with(case, 1)?.0 == Verdict::Differs)
+        Ok(self.judge_with(case, 2)?.0 == Verdict::Differs)
     }
 
     /// Writes a case as `NAME.soar` and `NAME.toml`, and Soar's trace of it as `NAME.csv`.
@@ -146,7 +149,7 @@ mod tests {
         "(<s> ^operator <a> + = , <b> + =) (<a> ^name a) (<b> ^name b) (write <a>)",
         Verdict::DependsOnOrder
     )]
-    #[case("-^flag", "(<s> ^flag on)", Verdict::Runaway)]
+    #[case::a_phase_that_never_settles("-^flag", "(<s> ^flag on)", Verdict::Agrees)]
     fn verdicts(#[case] tests: &str, #[case] action: &str, #[case] expected: Verdict) {
         let rule = Rule {
             name: "only".to_owned(),

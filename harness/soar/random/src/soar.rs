@@ -13,21 +13,15 @@ const SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tools/soar_s
 pub enum Reply {
     /// The decision trace, and any reason to doubt it.
     Trace(String, Option<Oddity>),
-    /// A phase did not settle.
-    Runaway,
     /// Soar crashed, or took too long or too much memory.
     Died,
 }
 
-/// Something that Soar 9.6.5 did in a run, and that classic chunking does not do.
+/// Something that Soar 9.6.5 did in a run, and that its manual rules out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Oddity {
-    /// It dropped a duplicate chunk, and the results with it.
-    Duplicate,
-    /// It added conditions to connect a rule that it learned.
-    Repaired,
-    /// It learned a rule with a condition to which no other leads.
-    Unconnected,
+    /// It learned a chunk that names an identifier, and so can never match again.
+    Identifier,
 }
 
 /// A running `tools/soar_server.py`, which describes the protocol.
@@ -68,21 +62,15 @@ impl Soar {
         writeln!(requests, "{}", path::absolute(scenario)?.display())?;
         let line = self.line()?;
         match line.split_once(' ') {
-            Some((kind @ ("trace" | "duplicate" | "repaired" | "unconnected"), length)) => {
+            Some((kind @ ("trace" | "identifier"), length)) => {
                 let mut trace = String::new();
                 let length = length.parse().map_err(io::Error::other)?;
                 (&mut self.replies)
                     .take(length)
                     .read_to_string(&mut trace)?;
-                let oddity = match kind {
-                    "duplicate" => Some(Oddity::Duplicate),
-                    "repaired" => Some(Oddity::Repaired),
-                    "unconnected" => Some(Oddity::Unconnected),
-                    _ => None,
-                };
+                let oddity = (kind == "identifier").then_some(Oddity::Identifier);
                 Ok(Reply::Trace(trace, oddity))
             }
-            None if line == "runaway" => Ok(Reply::Runaway),
             None if line.is_empty() => {
                 *self = Self::start()?;
                 Ok(Reply::Died)

@@ -66,8 +66,10 @@ impl Loader {
         if self.errors > 0 {
             return Err(self.diagnostics);
         }
+        let (rules, profile) = self.rules.finish();
         Ok(Program {
-            rules: self.rules.finish(),
+            rules,
+            multi_attributes: profile.multi_attributes(),
             settings: self.settings,
             warnings: self.diagnostics,
             sources: self.sources,

@@ -1,6 +1,6 @@
 //! What a whole program tells about each attribute: how many values it has, and whether they last.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::rule::{binders, equalities};
 use crate::{Action, Condition, Preference, Rule, Term};
@@ -89,6 +89,16 @@ impl Profile {
             None if attribute == "item" || self.multi_valued.contains(attribute) => SEVERAL,
             None => 1,
         }
+    }
+
+    /// The attributes that are expected to have several values, in order, each with how many.
+    pub fn multi_attributes(&self) -> Vec<(String, u32)> {
+        let known = self.declared.keys().chain(&self.multi_valued);
+        let names = BTreeSet::from_iter(known.map(String::as_str));
+        let values = names
+            .into_iter()
+            .map(|name| (name.to_owned(), self.values(name)));
+        values.filter(|&(_, values)| values > 1).collect()
     }
 
     /// Whether values come and go. An attribute that no rule makes is taken for input.

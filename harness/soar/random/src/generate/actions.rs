@@ -113,6 +113,8 @@ impl Builder<'_> {
             1 => format!("(mod (* {left} {right}) {NUMBERS})"),
             2 => format!("(mod (- {left} {right}) {NUMBERS})"),
             3 => format!("(abs (div (- {left} {right}) 2))"),
+            4 if self.dice.percent(10) => format!("(max {left} {right})"),
+            5 if self.dice.percent(10) => format!("(ifeq {left} {right} 0 {left})"),
             _ => left,
         }
     }

@@ -1,7 +1,7 @@
 //! Random conditions, over the variables that a rule has bound.
 
 use super::builder::Builder;
-use super::schema::{Attribute, Kind, Type};
+use super::schema::{Attribute, COLOURS, Kind, Type};
 use crate::case::Condition;
 
 impl Builder<'_> {
@@ -11,6 +11,15 @@ impl Builder<'_> {
             let conditions = self.condition(0);
             self.rule.conditions.extend(conditions);
         }
+    }
+
+    /// Adds a condition to which no state leads, or its negation.
+    pub fn unconnected(&mut self) {
+        let clause = Condition::Clause(format!("(<loose> ^size {})", self.term(Type::Number)));
+        self.rule.conditions.push(match self.dice.percent(50) {
+            true => Condition::Negation(vec![clause]),
+            false => clause,
+        });
     }
 
     fn condition(&mut self, nesting: u32) -> Vec<Condition> {
@@ -114,13 +123,14 @@ impl Builder<'_> {
     }
 
     fn general_test(&mut self, value: Type) -> String {
-        let other = self.term(value);
-        let relation = match value {
-            Type::Number => self.dice.pick(&["<>", "<", "<=", ">", ">=", "<=>"]),
-            _ => "<>",
+        let relation = self.dice.pick(&["<>", "<>", "<", "<=", ">", ">=", "<=>"]);
+        let other = match self.dice.percent(8) {
+            true => self.dice.pick(&[Type::Number, Type::Symbol(COLOURS)]),
+            false => value,
         };
+        let other = self.term(other);
         match self.dice.between(0, 9) {
-            0 => other,
+            0 => self.term(value),
             1 | 2 => format!("{relation} {other}"),
             3 | 4 => format!("{{ {relation} {other} {} }}", self.bind(value)),
             5 => format!("<< {} {} >>", self.constant(value), self.constant(value)),

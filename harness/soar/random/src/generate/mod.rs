@@ -49,6 +49,7 @@ pub fn generate(family: Family, seed: u64) -> Case {
         dice,
     };
     generator.agent(family);
+    generator.settings();
     generator.case
 }
 
@@ -59,6 +60,27 @@ struct Generator {
 }
 
 impl Generator {
+    fn settings(&mut self) {
+        let learning = u32::from(self.case.learn);
+        let commands = [
+            // Lower than Soar's own limit, so that an agent whose phases never settle stays small.
+            (100, "soar max-elaborations 16"),
+            (5, "decide indifferent-selection --first"),
+            (5, "decide indifferent-selection --last"),
+            (10 * learning, "chunk allow-local-negations off"),
+            (15 * learning, "chunk automatically-create-singletons off"),
+            (5 * learning, "chunk singleton identifier size constant"),
+            (5 * learning, "chunk bottom-only on"),
+            (3 * learning, "chunk max-chunks 3"),
+            (5 * learning, "chunk max-dupes 1"),
+        ];
+        for (chance, command) in commands {
+            if self.dice.percent(chance) {
+                self.case.commands.push(command.to_owned());
+            }
+        }
+    }
+
     fn agent(&mut self, family: Family) {
         let deepest = match family {
             Family::Flat => 1,
@@ -143,6 +165,15 @@ impl Generator {
             } else if rule.tests_operator() {
                 return;
             }
+            if depth == 1 && rule.dice.percent(4) {
+                rule.unconnected();
+            }
+            if rule.dice.percent(3) {
+                let link = rule
+                    .dice
+                    .pick(&["reward-link", "smem.command", "epmem.result"]);
+                rule.test(format!("({} ^{link})", state(depth)));
+            }
             if depth == 1 && rule.dice.percent(15) {
                 rule.use_output_link();
             }
@@ -217,8 +248,9 @@ impl Generator {
 
     fn tie_break(&mut self, depth: usize) {
         self.rule("resolve", depth, |rule| {
+            let item = rule.dice.pick(&["item", "item", "item", "non-numeric"]);
             rule.compare(depth - 1, |operator| {
-                format!("({} ^item {operator})", state(depth))
+                format!("({} ^{item} {operator})", state(depth))
             });
         });
     }

@@ -1,7 +1,7 @@
-//! The patterns of singletons that an agent's kernel needs.
+//! What chunking must be told about an agent's attributes.
 
-use soarlet_kernel::{Fault, Machine, SymbolTypes};
-use soarlet_lang::{Settings, SymbolType};
+use soarlet_kernel::{Fault, Machine, Symbol, SymbolTypes};
+use soarlet_lang::{Program, SymbolType};
 
 use crate::host::Kernel;
 use crate::view::HostWord;
@@ -11,11 +11,15 @@ use crate::view::HostWord;
 const ARCHITECTURAL: &str = "operator superstate type impasse attribute io input-link output-link \
     reward-link smem epmem command result present-id";
 
-/// Gives an agent that learns its patterns. With no commands about them it needs none.
-pub(crate) fn add<W: HostWord>(kernel: &mut Kernel<W>, settings: &Settings) {
+/// Tells the kernel of an agent that learns about its multi-attributes and its singletons.
+pub(crate) fn prepare<W: HostWord>(kernel: &mut Kernel<W>, program: &Program) {
+    for (attribute, values) in &program.multi_attributes {
+        let attribute = symbol(kernel, attribute);
+        kernel.add_multi_attribute(attribute, (*values).try_into().unwrap_or(u8::MAX));
+    }
+    let settings = &program.settings;
     let mut add = |id, attribute: &str, value| {
-        let attribute = kernel.machine.symbols.intern(attribute);
-        let attribute = attribute.unwrap_or_else(|_| kernel.machine.fault(Fault::TooManySymbols));
+        let attribute = symbol(kernel, attribute);
         kernel.add_singleton(types(id), attribute, types(value));
     };
     if !settings.automatic_singletons {
@@ -32,6 +36,11 @@ pub(crate) fn add<W: HostWord>(kernel: &mut Kernel<W>, settings: &Settings) {
     for singleton in &settings.singletons {
         add(singleton.id, &singleton.attribute, singleton.value);
     }
+}
+
+fn symbol<W: HostWord>(kernel: &mut Kernel<W>, name: &str) -> Symbol<W> {
+    let symbol = kernel.machine.symbols.intern(name);
+    symbol.unwrap_or_else(|_| kernel.machine.fault(Fault::TooManySymbols))
 }
 
 fn types(pattern: SymbolType) -> SymbolTypes {
