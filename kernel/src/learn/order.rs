@@ -61,16 +61,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// unless it could not find all that it needs.
     #[inline(never)]
     pub(super) fn draft_chunk(&mut self) -> Option<Position<W>> {
-        self.copy_clauses(Globals::grounds().head(), Globals::draft().head());
         let mut position = Position::first();
         self.set(
             self.get(Globals::root()).variable(),
             position.mention(Field::Id),
         );
-        // The conditions so far are at the front of the list, and the other grounds follow `last`.
         let mut last = Clause::before(Globals::draft());
+        // Placed grounds move to the front of their list, latest first. The level above then meets
+        // them as it would in a firing of the chunk, and breaks its ties in the same way.
+        let mut unplaced = Globals::grounds();
         loop {
-            let (ground, rank) = self.next_ground(last.rest(), position);
+            let (ground, rank) = self.next_ground(unplaced, position);
             let mut unbound = Symbol::NULL;
             if rank == Rank::UNREADY {
                 let targets = self.iter(Globals::<W>::actions());
@@ -87,17 +88,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             } else if (Rank::SUPERSTATE..=Rank::UNCONNECTED).contains(&rank) {
                 unbound = self.get(ground.id());
             } else {
-                self.remove(last.rest(), ground);
+                self.remove(unplaced, ground);
+                self.push(Globals::grounds(), ground);
+                if position.0 == Position::first().0 {
+                    unplaced = ground.rest();
+                }
                 self.machine.observe(Observation::Condition(ground));
+                let copy = self.copy_clause(ground);
                 if rank == Rank::TEST {
-                    self.variablize(ground, position.previous());
-                    self.add_unique(last.inner().head(), ground);
-                } else if self.variablize(ground, position) {
-                    self.push(last.rest(), ground);
-                    (last, position) = (ground, position.next());
+                    self.variablize(copy, position.previous());
+                    self.add_unique(last.inner().head(), copy);
+                } else if self.variablize(copy, position) {
+                    self.push(last.rest(), copy);
+                    (last, position) = (copy, position.next());
                 } else {
                     self.machine.observe(Observation::ConditionDropped);
-                    self.free_clause(ground);
+                    self.free_clause(copy);
                 }
             }
             // Repair: the links that give an identifier its level lead to it from the root.
@@ -108,9 +114,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 }
                 let [id, attribute, _] = self.triple(anchor);
                 let link = self.new_clause(Kind::POSITIVE, id, attribute, unbound);
-                let copy = self.copy_clause(link);
-                self.push(Globals::grounds(), copy);
-                self.add_unique(last.rest().head(), link);
+                self.add_unique(unplaced.head(), link);
                 unbound = id;
             }
         }

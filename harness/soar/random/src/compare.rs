@@ -25,6 +25,8 @@ pub enum Verdict {
     /// Soar's does not, but soarlet's does, and in some order it is Soar's. Firings of one wave
     /// race, and each kernel's network has its own order for them.
     Race,
+    /// The traces differ only after a phase has reached `max-elaborations`.
+    Runaway,
     /// The traces differ only after Soar has gone against its own manual.
     After(Oddity),
     /// Soar crashed, or took too long or too much memory.
@@ -37,9 +39,13 @@ impl fmt::Display for Verdict {
             Self::Agrees => "agree",
             Self::Differs => "differ",
             Self::DependsOnOrder => "discarded: Soar's trace depends on order or seed",
+            Self::Runaway => "discarded: agree until a phase reaches max-elaborations",
             Self::Race => "discarded: firings race, and soarlet agrees in another order",
             Self::After(Oddity::Identifier) => {
                 "discarded: agree until a chunk of Soar's names an identifier"
+            }
+            Self::After(Oddity::Unconnected) => {
+                "discarded: agree until Soar fails to repair a chunk"
             }
             Self::SoarDied => "discarded: Soar crashed or hung",
         })
@@ -72,12 +78,11 @@ impl Judge {
         case: &Case,
         shuffles: u32,
     ) -> Result<(Verdict, Option<Run>), Failure> {
-        let path = case.write(self.folder.path(), "case")?;
-        let expected = match self.soar.run(&path)? {
+        let expected = match self.ask(case)? {
             Reply::Trace(expected, _) => expected,
             Reply::Died => return Ok((Verdict::SoarDied, None)),
         };
-        let native = run(&Native, &Scenario::load(&path)?, RunOptions::default())?;
+        let native = self.native(case)?;
         let verdict = match first_difference(&expected, &native.trace) {
             Some(decision) => self.explain(case, decision, shuffles)?,
             None => Verdict::Agrees,
@@ -96,15 +101,16 @@ impl Judge {
         if let Reply::Trace(_, Some(oddity)) = reply {
             return Ok(Verdict::After(oddity));
         }
+        if self.native(&case)?.unsettled {
+            return Ok(Verdict::Runaway);
+        }
         for seed in 1..=shuffles {
             if self.ask(&case.shuffled(seed))? != reply {
                 return Ok(Verdict::DependsOnOrder);
             }
         }
         for seed in 1..=shuffles {
-            let path = case.shuffled(seed).write(self.folder.path(), "case")?;
-            let native = run(&Native, &Scenario::load(&path)?, RunOptions::default())?;
-            if reply == Reply::Trace(native.trace, None) {
+            if reply == Reply::Trace(self.native(&case.shuffled(seed))?.trace, None) {
                 return Ok(Verdict::Race);
             }
         }
@@ -123,6 +129,11 @@ impl Judge {
             fs::write(path.with_extension("csv"), trace)?;
         }
         Ok(path)
+    }
+
+    fn native(&self, case: &Case) -> Result<Run, Failure> {
+        let path = case.write(self.folder.path(), "native")?;
+        run(&Native, &Scenario::load(&path)?, RunOptions::default())
     }
 
     fn ask(&mut self, case: &Case) -> Result<Reply, Failure> {

@@ -22,6 +22,8 @@ pub enum Reply {
 pub enum Oddity {
     /// It learned a chunk that names an identifier, and so can never match again.
     Identifier,
+    /// It learned a chunk with conditions to which no state leads, and did not repair it.
+    Unconnected,
 }
 
 /// A running `tools/soar_server.py`, which describes the protocol.
@@ -62,13 +64,17 @@ impl Soar {
         writeln!(requests, "{}", path::absolute(scenario)?.display())?;
         let line = self.line()?;
         match line.split_once(' ') {
-            Some((kind @ ("trace" | "identifier"), length)) => {
+            Some((kind @ ("trace" | "identifier" | "unconnected"), length)) => {
                 let mut trace = String::new();
                 let length = length.parse().map_err(io::Error::other)?;
                 (&mut self.replies)
                     .take(length)
                     .read_to_string(&mut trace)?;
-                let oddity = (kind == "identifier").then_some(Oddity::Identifier);
+                let oddity = match kind {
+                    "identifier" => Some(Oddity::Identifier),
+                    "unconnected" => Some(Oddity::Unconnected),
+                    _ => None,
+                };
                 Ok(Reply::Trace(trace, oddity))
             }
             None if line.is_empty() => {
