@@ -44,7 +44,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if conjunction {
                 distance = distance.offset(DEPTH_STEP);
             }
-            if self.rewrite(inner, distance, how) {
+            if self.rewrite(inner, distance, how) && !self.is_lost(inner) {
                 rest = inner.rest();
             } else if conjunction {
                 return false;
@@ -54,6 +54,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         true
+    }
+
+    /// As in Soar, the negations of an agent that does not learn lose their comparisons with
+    /// identifiers.
+    #[inline(always)]
+    fn is_lost(&self, test: Clause<W>) -> bool {
+        !self.learns()
+            && self.get(test.kind()) != Kind::EQUAL
+            && self.get(test.value()).as_identifier().is_some()
     }
 
     pub(super) fn rewrite_all(&mut self, clauses: List<W, Clause<W>>, distance: W, how: Rewrite) {

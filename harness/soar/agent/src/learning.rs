@@ -1,7 +1,7 @@
 //! What chunking must be told about an agent's attributes.
 
 use soarlet_kernel::{Fault, Machine, Symbol, SymbolTypes};
-use soarlet_lang::{Program, SymbolType};
+use soarlet_lang::{Program, Settings, SymbolType};
 
 use crate::host::Kernel;
 use crate::view::HostWord;
@@ -17,7 +17,11 @@ pub(crate) fn prepare<W: HostWord>(kernel: &mut Kernel<W>, program: &Program) {
         let attribute = symbol(kernel, attribute);
         kernel.add_multi_attribute(attribute, (*values).try_into().unwrap_or(u8::MAX));
     }
-    let settings = &program.settings;
+    add_singletons(kernel, &program.settings);
+}
+
+/// With no commands about singletons, an agent needs no patterns.
+pub(crate) fn add_singletons<W: HostWord>(kernel: &mut Kernel<W>, settings: &Settings) {
     let mut add = |id, attribute: &str, value| {
         let attribute = symbol(kernel, attribute);
         kernel.add_singleton(types(id), attribute, types(value));

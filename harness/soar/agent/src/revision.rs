@@ -7,8 +7,8 @@ use soarlet_lang::{Action, Function, Program, Rule, Uses};
 
 use crate::compile::compile;
 use crate::host::Kernel;
+use crate::learning;
 use crate::settings::Options;
-use crate::singletons;
 use crate::view::HostWord;
 
 /// What leads from one program to another.
@@ -60,7 +60,7 @@ impl Revision {
         kernel.configure(&settings);
         kernel.remove_singletons();
         if settings.learning != Learning::Never {
-            singletons::add(kernel, &self.added.settings);
+            learning::add_singletons(kernel, &self.added.settings);
         }
         kernel.machine.selector.configure(&self.added.settings);
         if let Some(seed) = self.added.settings.seed {

@@ -27,7 +27,7 @@ pub enum Verdict {
     Race,
     /// The traces differ only after a phase has reached `max-elaborations`.
     Runaway,
-    /// The traces differ only after Soar has gone against its own manual.
+    /// The traces differ only after Soar has done this.
     After(Oddity),
     /// Soar crashed, or took too long or too much memory.
     SoarDied,
@@ -47,6 +47,7 @@ impl fmt::Display for Verdict {
             Self::After(Oddity::Unconnected) => {
                 "discarded: agree until Soar fails to repair a chunk"
             }
+            Self::After(Oddity::Limit) => "discarded: firings race for max-chunks or max-dupes",
             Self::SoarDied => "discarded: Soar crashed or hung",
         })
     }

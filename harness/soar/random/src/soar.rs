@@ -17,13 +17,16 @@ pub enum Reply {
     Died,
 }
 
-/// Something that Soar 9.6.5 did in a run, and that its manual rules out.
+/// Something that Soar 9.6.5 did in a run, after which its trace is no fair standard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Oddity {
     /// It learned a chunk that names an identifier, and so can never match again.
     Identifier,
     /// It learned a chunk with conditions to which no state leads, and did not repair it.
     Unconnected,
+    /// It reached `max-chunks` or `max-dupes`. Which firings of that wave then go without a chunk
+    /// follows from the history of its network.
+    Limit,
 }
 
 /// A running `tools/soar_server.py`, which describes the protocol.
@@ -64,7 +67,7 @@ impl Soar {
         writeln!(requests, "{}", path::absolute(scenario)?.display())?;
         let line = self.line()?;
         match line.split_once(' ') {
-            Some((kind @ ("trace" | "identifier" | "unconnected"), length)) => {
+            Some((kind @ ("trace" | "identifier" | "unconnected" | "limit"), length)) => {
                 let mut trace = String::new();
                 let length = length.parse().map_err(io::Error::other)?;
                 (&mut self.replies)
@@ -73,6 +76,7 @@ impl Soar {
                 let oddity = match kind {
                     "identifier" => Some(Oddity::Identifier),
                     "unconnected" => Some(Oddity::Unconnected),
+                    "limit" => Some(Oddity::Limit),
                     _ => None,
                 };
                 Ok(Reply::Trace(trace, oddity))

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rstest::rstest;
 use soarlet_agent::{Configuration, End, Fault};
 
-use crate::support::{BRICK, load, run};
+use crate::support::{BRICK, load, of_rules, root, run};
 
 /// Every record takes one cell, so heaps that differ by less behave alike.
 const CELL_BYTES: usize = 16;
@@ -44,9 +44,51 @@ fn a_result_that_each_substate_returns_again_leaks_nothing() {
     assert_eq!(warm, later);
 }
 
+/// Each substate derives the chunk again, with identities, tests and calls, and finds it a duplicate.
+#[test]
+fn duplicate_chunks_leak_nothing() {
+    let rules = "chunk always
+        sp {start (state <s> ^superstate nil -^n) --> (<s> ^operator <o> +) (<o> ^name start)}
+        sp {started (state <s> ^operator.name start) --> (<s> ^n 0)}
+        sp {count (state <s> ^superstate nil ^n <n>) --> (<s> ^operator <o> +) (<o> ^name count)}
+        sp {copy (state <s> ^superstate.n <n>) --> (<s> ^copy <n> ^box <b>) (<b> ^next (+ <n> 1))}
+        sp {note (state <s> ^superstate <top> ^copy { <n> >= 0 } ^box <b>) -(<top> ^n > <n>)
+            --> (<top> ^seen <b>) (<s> ^noted yes)}
+        sp {step (state <s> ^superstate <top> ^noted yes ^quiescence t)
+            (<top> ^operator.name count ^n <n>) --> (<top> ^n <n> - (+ <n> 1))}";
+    let mut agent = of_rules(rules, 1).agent(BRICK).unwrap();
+    let [warm, later] = [100, 2_000].map(|decisions| {
+        (0..decisions).for_each(|_| assert_eq!(agent.decide().end, None));
+        agent.image().unwrap().words.len()
+    });
+    assert_eq!((agent.chunks().len(), warm), (1, later));
+}
+
+#[test]
+fn a_substate_that_counts_and_carries_a_variable_does_not_grow() {
+    let rules = std::fs::read_to_string(root().join("scenarios/learning/long-chain.soar")).unwrap();
+    let endless = rules
+        .replace("20", "9000")
+        .replace("^io.input-link.tick <tick>", "");
+    let given = "sp {x (state <s> ^superstate nil ^io.input-link <in>) --> (<in> ^x 4)}";
+    let mut agent = of_rules(&(endless + given), 1).agent(BRICK).unwrap();
+    let [warm, later] = [100, 2_000].map(|decisions| {
+        (0..decisions).for_each(|_| assert_eq!(agent.decide().end, None));
+        agent.image().unwrap().words.len()
+    });
+    assert_eq!(warm, later);
+}
+
 #[rstest]
 fn every_heap_size_gives_a_fault_or_the_right_trace(
-    #[values("baseline/sorter-learn", "examples/water-jug/water-jug")] name: &str,
+    #[values(
+        "baseline/sorter-learn",
+        "examples/water-jug/water-jug",
+        "learning/tested-function-pins",
+        "learning/long-chain",
+        "learning/repair"
+    )]
+    name: &str,
 ) {
     let mut scenario = load(format!("scenarios/{name}.toml"));
     scenario.options.learn = Some(true);

@@ -42,7 +42,9 @@ fn trace_in(soar: &mut Soar, path: &Path) -> String {
 
 /// `soarlet test` holds the kernel to the stored traces, so this keeps those from being blessed.
 #[rstest]
-fn soar_gives_the_same_trace(#[values("found", "variations", "notes", "examples")] folder: &str) {
+fn soar_gives_the_same_trace(
+    #[values("found", "variations", "notes", "examples", "learning")] folder: &str,
+) {
     let (mut soar, paths) = (Soar::start().unwrap(), scenarios(folder));
     assert!(!paths.is_empty());
     for path in paths {
@@ -55,7 +57,7 @@ fn soar_gives_the_same_trace(#[values("found", "variations", "notes", "examples"
 /// With learning off, the agent and its chunks give one trace here and in Soar.
 #[rstest]
 fn learned_rules_load_again(
-    #[values("conformance", "found", "variations", "notes", "examples")] folder: &str,
+    #[values("conformance", "found", "variations", "notes", "examples", "learning")] folder: &str,
 ) {
     let (mut soar, copies) = (Soar::start().unwrap(), tempfile::tempdir().unwrap());
     let mut reloaded = 0;
