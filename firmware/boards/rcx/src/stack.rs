@@ -35,8 +35,13 @@ pub fn overran() -> bool {
 fn sum() -> u16 {
     let (mut sum, mut address) = (0, ON_CHIP_RAM);
     while address != MARGIN.end {
-        sum = read_word(address).wrapping_add(sum);
-        address += 2;
+        // Four words at a time, since the loop would cost more than the words do.
+        let word = |place: u16| read_word(address + 2 * place);
+        sum = word(0).wrapping_add(sum);
+        sum = word(1).wrapping_add(sum);
+        sum = word(2).wrapping_add(sum);
+        sum = word(3).wrapping_add(sum);
+        address += 8;
     }
     sum
 }

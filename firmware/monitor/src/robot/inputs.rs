@@ -1,6 +1,6 @@
 //! From the devices to the input link.
 
-use crate::devices::wiring::{WORDS, word};
+use crate::devices::wiring::{self, WORDS, word};
 use crate::devices::{self, clock, ports};
 use crate::names::{self, Name};
 use crate::{Board, Key, agent, global, globals, safety};
@@ -20,7 +20,13 @@ pub fn forget() {
 
 /// Brings each input that is wired up to date.
 pub fn update<B: Board>() {
-    for number in 0..Name::INPUTS {
+    // The raw sensors come last, and are all that many agents have.
+    let first = if wiring::has_names() {
+        0
+    } else {
+        Name::Sensor1 as usize
+    };
+    for number in first..Name::INPUTS {
         let attribute = WORDS[number].get();
         if attribute != 0 {
             let new = read::<B>(number as u8);

@@ -251,3 +251,21 @@ fn an_outcome_says_where_and_when(#[case] bound: &str, #[case] message: &str) {
     );
     project.soarlet("run my.toml").exits(1).says(message);
 }
+
+/// Before there were devices to pay for, the monitor took 9,446 of this agent's 46,233 cycles.
+#[test]
+fn an_agent_with_only_raw_sensors_and_motors_pays_for_no_other_device() {
+    let sensors = "(<in> ^sensor-1 > 5 ^sensor-2 > 5 ^sensor-3 > 5)";
+    let project = project(
+        &[rule("go", sensors, "(<out> ^motor-a forward)")],
+        "seconds = 5\nrobot = {}",
+    );
+    project
+        .soarlet("run my.toml --target rcx --metrics my.csv")
+        .exits(0);
+    let kernel = project.column("my.csv", "cycles");
+    // The first 30 ms go on letting go of the Run key.
+    let monitor = (4970 * 16_000 - kernel.iter().sum::<u64>()) / kernel.len() as u64;
+    println!("{monitor} cycles a decision outside the kernel");
+    assert!(monitor <= 9446 + 46_233 / 50, "{monitor}");
+}
