@@ -4,6 +4,7 @@ use crate::agent::{self, Call};
 use crate::devices::{ports, wiring};
 use crate::frame::BUSY;
 use crate::link::{self, link};
+use crate::names::QUIET_MS;
 use crate::protocol::{Group, Identity, Sink, Source, opcode};
 use crate::{Board, logbook, robot, safety};
 use core::convert::Infallible;
@@ -14,6 +15,9 @@ unsafe extern "C" {
     safe static __heap_start: u16;
     safe static __build_id: u32;
 }
+
+/// A host that has asked who is there has the line for so long, to hear the answer and go on.
+const HOST_MS: u16 = 1000;
 
 /// Serves the host, and the keys, for ever. It starts again after each reset and each fault, and
 /// to sleep.
@@ -32,6 +36,7 @@ pub fn run<B: Board>() -> ! {
     }
     if was_reset {
         identify::<B>();
+        robot::give_way::<B>(HOST_MS);
     } else {
         agent::conclude::<B>();
     }
@@ -39,7 +44,7 @@ pub fn run<B: Board>() -> ! {
         if link::has_more() {
             let Ok(()) = execute::<B>();
         } else if link::poll::<B>(!safety::is_untethered()) {
-            robot::give_way::<B>();
+            robot::give_way::<B>(QUIET_MS);
         } else {
             robot::turn::<B>();
         }

@@ -122,8 +122,10 @@ const MOTOR: Role = {
 pub const FULL_POWER: u8 = 100;
 /// So many timers can run at once. One more gets `^status error`.
 pub const MOST_TIMERS: usize = 8;
-/// A message waits until the line has been quiet for so long. Others get their turn that way.
+/// A message waits until the line has been quiet for so long.
 pub const QUIET_MS: u16 = 20;
+/// After a robot's own it waits longer, so that others and a host get their turn.
+pub const REST_MS: u16 = 100;
 /// The [`level`] of a touch sensor that is pressed.
 pub const PRESSED: u8 = 2;
 

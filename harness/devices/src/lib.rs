@@ -49,7 +49,7 @@ impl Devices {
             let is_use = match mention.holder {
                 Holder::InputLink => !mention.is_action,
                 Holder::OutputLink => mention.is_action,
-                Holder::Io | Holder::Command(_) => false,
+                Holder::State | Holder::Io | Holder::Command(_) => false,
             };
             if is_use {
                 let attributes = mention.holder.attributes().into_iter();

@@ -6,8 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use soarlet_lang::{
-    Action, Condition, Constant, Pattern, Program, Relation, Rule, Span, Term, Test, Value,
-    Variable,
+    Action, Condition, Constant, Pattern, Preference, Program, Relation, Rule, Span, Term, Test,
+    Value, Variable,
 };
 
 use super::{Name, Role};
@@ -15,6 +15,7 @@ use super::{Name, Role};
 /// An identifier that the robot knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Holder {
+    State,
     Io,
     InputLink,
     OutputLink,
@@ -64,6 +65,7 @@ pub(super) struct Mention<'a> {
 /// A condition or an action with one attribute.
 struct Triple<'a> {
     id: Variable,
+    is_state: bool,
     attribute: Option<&'a str>,
     values: Vec<Variable>,
     constants: Vec<(Relation, &'a Constant)>,
@@ -77,6 +79,7 @@ pub(super) fn mentions(program: &Program, reach: Reach) -> Vec<Mention<'_>> {
     let rules = Vec::from_iter(program.rules.iter().map(triples));
     // What each attribute leads to, on any identifier. None is an attribute that is not named.
     let mut leads = BTreeMap::from([
+        (Some("superstate"), Holders::from([Holder::State])),
         (Some("io"), Holders::from([Holder::Io])),
         (Some("input-link"), Holders::from([Holder::InputLink])),
         (Some("output-link"), Holders::from([Holder::OutputLink])),
@@ -123,6 +126,9 @@ fn bind(
     reach: Reach,
 ) -> BTreeMap<Variable, Holders> {
     let mut holders = BTreeMap::<Variable, Holders>::new();
+    for triple in triples.iter().filter(|it| it.is_state) {
+        holders.insert(triple.id, Holders::from([Holder::State]));
+    }
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
         for triple in triples {
@@ -144,7 +150,12 @@ fn bind(
             if !triple.is_action && reach == Reach::Possible {
                 found.extend(leads.get(&None).into_iter().flatten());
                 if triple.attribute.is_none() {
-                    found.extend(copies.iter().chain([&Holder::Io]));
+                    found.extend(copies);
+                    found.extend(
+                        [Holder::State, Holder::Io]
+                            .iter()
+                            .filter(|_| is_on(Holder::State)),
+                    );
                     found.extend(
                         [Holder::InputLink, Holder::OutputLink]
                             .iter()
@@ -170,6 +181,7 @@ fn triples(rule: &Rule) -> Vec<Triple<'_>> {
             id,
             attribute,
             value,
+            preference,
             span,
             ..
         } = action
@@ -182,6 +194,10 @@ fn triples(rule: &Rule) -> Vec<Triple<'_>> {
             _ => None,
         };
         let (values, constants) = match value {
+            // Taking a value away copies nothing.
+            Value::Term(Term::Variable(_)) if *preference == Preference::Reject => {
+                (Vec::new(), Vec::new())
+            }
             Value::Term(Term::Variable(variable)) => (vec![*variable], Vec::new()),
             Value::Term(Term::Constant(constant)) => {
                 (Vec::new(), vec![(Relation::Equal, constant)])
@@ -190,6 +206,7 @@ fn triples(rule: &Rule) -> Vec<Triple<'_>> {
         };
         triples.push(Triple {
             id: *id,
+            is_state: false,
             attribute,
             values,
             constants,
@@ -221,6 +238,7 @@ fn add_pattern<'a>(pattern: &'a Pattern, triples: &mut Vec<Triple<'a>>) {
     for attribute in symbols.chain(named.is_empty().then_some(None)) {
         triples.extend(variables(&pattern.id).into_iter().map(|id| Triple {
             id,
+            is_state: pattern.id.contains(&Test::State),
             attribute,
             values: variables(&pattern.value),
             constants: constants(&pattern.value),

@@ -52,7 +52,7 @@ type Made<'a> = BTreeSet<(Holder, Option<&'a str>)>;
 fn unknown(mention: &Mention, attribute: &str, known: &[Name], made: &Made) -> Option<Slip> {
     let nearest = nearest(attribute, known);
     let place = match mention.holder {
-        Holder::Io => return None,
+        Holder::State | Holder::Io => return None,
         Holder::InputLink if made.contains(&(Holder::InputLink, Some(attribute))) => return None,
         Holder::InputLink => "the robot's input link".to_owned(),
         Holder::OutputLink => "the robot's output link".to_owned(),

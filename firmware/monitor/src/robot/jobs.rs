@@ -3,7 +3,7 @@
 
 use crate::devices::clock;
 use crate::devices::wiring::word;
-use crate::names::Name;
+use crate::names::{Name, REST_MS};
 use crate::{Board, agent};
 use soarlet_kernel::Symbol;
 
@@ -47,7 +47,7 @@ fn advance<B: Board>(kind: Name, command: i16) -> i16 {
             return 0;
         }
         B::broadcast(message as u8);
-        super::give_way::<B>();
+        super::give_way::<B>(REST_MS);
     } else {
         return start::<B>(kind, command).map_or(word(Name::Error), |()| 0);
     }

@@ -6,7 +6,6 @@ mod outputs;
 
 use crate::agent::{self, Call};
 use crate::devices::{self, clock, motors, wiring};
-use crate::names::QUIET_MS;
 use crate::protocol::Status;
 use crate::{Board, Show, logbook, safety};
 
@@ -49,9 +48,9 @@ pub fn stop<B: Board>() {
 /// Holds back the messages of an untethered agent, since something else is on the line. A host
 /// waits for its answer, so under one the line is free.
 #[inline(never)]
-pub fn give_way<B: Board>() {
+pub fn give_way<B: Board>(ms: u16) {
     if safety::is_untethered() {
-        clock::pause().start::<B>(0, QUIET_MS);
+        clock::pause().start::<B>(0, ms);
     }
 }
 

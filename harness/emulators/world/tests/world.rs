@@ -206,7 +206,7 @@ fn every_machine_computes_the_same_journey() {
     let sum = bits.fold(0_u32, |sum, it| sum.rotate_left(5) ^ u32::from(it));
     assert_eq!(
         (journey.figure(0, Figure::LastLap), sum),
-        (Some(17.984), 0x2d68_fb81)
+        (Some(17.984), 0x12b2_7e19)
     );
 }
 

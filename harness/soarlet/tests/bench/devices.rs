@@ -220,7 +220,7 @@ fn a_host_gets_through_to_an_agent_that_never_stops_sending() {
     let mut robot = started(&format!("{WAIT}{rules}"));
     robot.run(ms(1000)).unwrap();
     robot.brick_mut().take_flashes(0);
-    assert!(robot.brick_mut().take_signs().len() > 10);
+    assert!(robot.brick_mut().take_signs().len() > 5);
     let (desk, counter) = (
         Desk::new(robot.into_port()),
         crate::support::benchmark("counter"),

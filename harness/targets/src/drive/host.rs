@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use soarlet_agent::{Agent, Change, Value};
-use soarlet_model::device::names::{self, QUIET_MS};
+use soarlet_model::device::names::{self, QUIET_MS, REST_MS};
 use soarlet_model::device::{Devices, Name};
 use soarlet_model::scenario::{Rigging, Trial};
 use soarlet_model::{Error, Scenario};
@@ -18,6 +18,8 @@ use crate::run::{Decided, OnStep, Outcome, RunOptions, run};
 /// Nine bytes at 2400 baud, and the first of them, by which others know that the line is taken.
 const MESSAGE_TIME: Duration = Duration::from_millis(41);
 const BYTE_TIME: Duration = Duration::from_millis(5);
+const QUIET: Duration = Duration::from_millis(QUIET_MS as u64);
+const REST: Duration = Duration::from_millis(REST_MS as u64);
 /// How long a switch must keep its new state.
 const DEBOUNCE_MS: u32 = 10;
 
@@ -173,15 +175,14 @@ impl<'a> Likeness<'a> {
             }
         }
         self.air
-            .retain(|(it, _)| self.now < it.start + 2 * MESSAGE_TIME);
+            .retain(|(it, _)| self.now < it.start + MESSAGE_TIME + REST);
     }
 
     fn is_line_quiet(&self) -> bool {
-        let taken = BYTE_TIME..MESSAGE_TIME + Duration::from_millis(QUIET_MS.into());
-        !self
-            .air
-            .iter()
-            .any(|(it, _)| taken.contains(&(self.now - it.start)))
+        !self.air.iter().any(|&(it, is_own)| {
+            let wait = if is_own { REST } else { QUIET };
+            (BYTE_TIME..MESSAGE_TIME + wait).contains(&(self.now - it.start))
+        })
     }
 
     /// What follows a decision: a message if one waits and the line is quiet, or else the next.
