@@ -276,15 +276,25 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::newest(), newest);
         let action = self.copy_clause(action);
         self.rewrite(action, W::ZERO, Rewrite::Identify);
-        if W::HOST
-            && let Some(call) = self.deep_copy_in(action)
-        {
+        if W::HOST && self.deep_copy_in(action).is_some() {
             // A chunk tests what was copied, and makes that structure itself.
-            self.rewrite(call, W::ZERO, Rewrite::Pin);
-            let copy = self.get(self.get(preference.element()).value());
-            self.set_operand(action.value(), copy);
+            self.replace_calls(action, preference);
         }
         self.keep_action(action, preference);
+    }
+
+    /// Pins the arguments of an action's calls, and puts what they made in their place.
+    fn replace_calls(&mut self, action: Clause<W>, preference: Preference<W>) {
+        self.rewrite_all(action.inner(), W::ZERO, Rewrite::Pin);
+        self.free_clauses(action.inner().head());
+        let [id, attribute, value] = self.triple(self.get(preference.element()));
+        let made = [id, attribute, value, self.get(preference.referent())];
+        for (at, symbol) in Operands::ALL.zip(made) {
+            if Clause::from_operand(self.get(action.operand(at))).is_some() {
+                self.hold(symbol);
+                self.set(action.operand(at), symbol);
+            }
+        }
     }
 
     /// Gives `action` to the derivation, or frees it if a chunk would get nothing from it that
