@@ -168,6 +168,8 @@ class Comparison:
             *map(Path.read_bytes, files),
             *(repr(it).encode() for it in choices.items()),
         ]
+        if choices:
+            texts.append(Path(__file__).with_name("soar_steer.py").read_bytes())
         digest = hashlib.sha256(b"".join(texts)).hexdigest()
         result = self.folder / f"soar-{digest[:16]}.txt"
         if not result.exists():
