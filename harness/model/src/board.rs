@@ -25,6 +25,8 @@ pub struct Board {
     pub hertz: u64,
     /// Where its emulator's cycles come from, as the end of "cycles are …".
     pub cycle_source: &'static str,
+    /// Whether those are the chip's own count, to which a real one can be held.
+    pub is_exact: bool,
     /// Whether its emulator has sensors and motors, with which to drive through a world.
     pub drives: bool,
 }
@@ -52,6 +54,7 @@ pub static BOARDS: [Board; 2] = [
         line: Line::Tower,
         hertz: 16_000_000,
         cycle_source: "emulated states",
+        is_exact: true,
         drives: true,
     },
     Board {
@@ -63,6 +66,7 @@ pub static BOARDS: [Board; 2] = [
         line: Line::Wire { baud: 115_200 },
         hertz: 16_000_000,
         cycle_source: "modelled",
+        is_exact: false,
         drives: false,
     },
 ];
@@ -79,6 +83,21 @@ pub enum TargetName {
     CortexM0,
     /// Firmware on a real board.
     Serial,
+}
+
+impl Board {
+    /// The one that `--board` calls so.
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        let board = BOARDS
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(&name.replace(':', "")));
+        board.ok_or_else(|| {
+            format!(
+                "the boards are {}",
+                BOARDS.each_ref().map(|it| it.name).join(", ")
+            )
+        })
+    }
 }
 
 impl TargetName {
@@ -106,7 +125,7 @@ impl TargetName {
         BOARDS.iter().find(|board| board.target == self)
     }
 
-    /// The board whose firmware and budgets it has.
+    /// The board whose firmware and budgets it has, unless `serial` is given another.
     pub fn board(self) -> Option<&'static Board> {
         match self {
             Self::Serial => Some(&BOARDS[0]),

@@ -11,6 +11,7 @@ pub mod bench;
 mod cortex_m0;
 mod culprit;
 mod drive;
+mod emulated;
 pub mod firmware;
 mod native;
 mod rcx;
@@ -23,7 +24,6 @@ mod watcher;
 use soarlet_model::Error;
 pub use soarlet_model::{Step, TargetName};
 
-use culprit::{Emulated, Explained};
 pub use drive::scripted;
 use firmware::Firmwares;
 pub use native::Native;
@@ -42,16 +42,15 @@ pub const EMULATED: &[TargetName] = &[
 pub fn open(name: TargetName, firmwares: &Firmwares) -> Result<Box<dyn Target>, Error> {
     match name {
         TargetName::Native => Ok(Box::new(Native)),
-        TargetName::Rcx => Ok(Box::new(Explained(rcx::Rcx::new(firmwares.get(name)?)?))),
-        #[cfg(feature = "cortex-m0")]
-        TargetName::CortexM0 => Ok(Box::new(Explained(cortex_m0::CortexM0(
-            firmwares.get(name)?,
-        )))),
-        #[cfg(not(feature = "cortex-m0"))]
-        TargetName::CortexM0 => Err(Error::input("this build has no `cortex-m0` target")
-            .help("build with `--features cortex-m0`, which needs cmake, pkg-config and libclang")),
         TargetName::Serial => {
             Err(Error::input("`serial` needs a tower").help("give --port DEV to `run` or `test`"))
         }
+        _ => emulated::emulate(firmwares.get(name)?).unwrap_or_else(|| {
+            Err(
+                Error::input(format_args!("this build has no `{name}` target")).help(format_args!(
+                    "build with `--features {name}`, which needs cmake, pkg-config and libclang"
+                )),
+            )
+        }),
     }
 }

@@ -1,4 +1,4 @@
-//! The H8/300 firmware on real bricks.
+//! Firmware on real boards.
 
 use std::path::PathBuf;
 use std::sync::mpsc;
@@ -11,10 +11,10 @@ use soarlet_model::scenario::Recording;
 use soarlet_model::{Error, Scenario, Step, TargetName};
 
 use crate::bench::{Bricks, Download, Station, Tower, power_flags};
-use crate::culprit::{Emulated, Explained};
+use crate::culprit::Explains;
 use crate::drive::replay;
+use crate::emulated::emulate;
 use crate::firmware::Firmware;
-use crate::rcx::Rcx;
 use crate::run::{Ending, OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};
 
@@ -41,7 +41,8 @@ pub struct Live {
 /// Bricks behind towers. Each runs one scenario at a time, and gets its firmware before the first.
 pub struct Serial {
     firmware: Firmware,
-    emulator: Explained<Rcx>,
+    /// That of the same board, if this build has it.
+    emulator: Option<Box<dyn Explains>>,
     rig: Rig,
     bricks: Bricks,
 }
@@ -69,8 +70,8 @@ impl Serial {
         rig: Rig,
     ) -> Result<Self, Error> {
         Ok(Self {
-            bricks: Bricks::new(stations, soarlet_link::Firmware::parse(firmware.file())?),
-            emulator: Explained(Rcx::new(firmware.clone())?),
+            bricks: Bricks::new(stations, firmware.clone()),
+            emulator: emulate(firmware.clone()).transpose()?,
             firmware,
             rig,
         })
@@ -100,10 +101,11 @@ impl Serial {
                 false => outcome,
             }
         })?;
-        if let (Ending::Diverged(how), None) = (&mut outcome.ending, &self.rig.live) {
+        let can_replay = self.rig.live.is_none();
+        if let (Ending::Diverged(how), Some(emulator), true) = (&mut outcome.ending, &self.emulator, can_replay) {
             let mut so_far = scenario.clone();
             so_far.decisions = outcome.decisions;
-            let words = self.emulator.explain(&so_far, options);
+            let words = emulator.explain(&so_far, options);
             *how += &words.map_or(
                 "\non the emulator this firmware leaves no wrong word in the heap".into(),
                 |it| format!("\nit does so on the emulator too:{it}"),
@@ -118,6 +120,7 @@ impl Serial {
     /// Runs the emulator in step with the brick, for what only an emulator can measure.
     fn run_beside_emulator(
         &self,
+        emulator: &dyn Target,
         scenario: &Scenario,
         options: &RunOptions,
         on_step: &mut OnStep,
@@ -125,7 +128,7 @@ impl Serial {
         let (sender, receiver) = mpsc::sync_channel(LOOKAHEAD);
         let emulate = move || {
             let mut send = |step: &Step| sender.send(step.metrics).map_err(Error::target);
-            self.emulator.0.run(scenario, options, &mut send)
+            emulator.run(scenario, options, &mut send)
         };
         thread::scope(|scope| {
             let emulator = scope.spawn(emulate);
@@ -189,8 +192,8 @@ impl Target for Serial {
             self.run_on_brick(&scenario.without_inputs(), options, on_step)
         } else if scenario.trial.is_some() {
             replay(self, scenario, options, on_step)
-        } else if options.measure {
-            self.run_beside_emulator(scenario, options, on_step)
+        } else if let Some(emulator) = self.emulator.as_deref().filter(|_| options.measure) {
+            self.run_beside_emulator(emulator, scenario, options, on_step)
         } else {
             self.run_on_brick(scenario, options, on_step)
         }

@@ -12,6 +12,7 @@ mod start;
 
 use core::cell::Cell;
 
+use soarlet_monitor::frame::BUSY;
 use soarlet_monitor::{Board, Key, Shared, Show, globals};
 
 use chip::{clock, ficr, gpio, nvic, timer0, timer1};
@@ -20,10 +21,15 @@ use chip::{clock, ficr, gpio, nvic, timer0, timer1};
 const BUTTONS: [(usize, Key); 2] = [(17, Key::View), (26, Key::Prgm)];
 /// So many ticks are about a thirtieth of a second.
 const TICKS_A_LOOK: u8 = 16;
+/// How often a host that waits for a long decision is told so.
+const TICKS_A_BUSY: u8 = 64;
 
 globals! {
     /// TIMER0 when the monitor's timer was started.
     static STARTED: Cell<u32> = Cell::new(0);
+    /// The kernel is at work, and so nothing else is being sent.
+    static TIMING: Shared<bool> = Shared::new(false);
+    static LAST_SENT: Shared<u8> = Shared::new(0);
     static BEATING: Shared<bool> = Shared::new(false);
     static TICKS: Shared<u8> = Shared::new(0);
 }
@@ -40,6 +46,7 @@ impl Board for Microbit {
     }
 
     fn send(byte: u8) {
+        LAST_SENT.set(byte);
         serial::send(byte);
     }
 
@@ -55,12 +62,15 @@ impl Board for Microbit {
 
     #[inline(always)]
     fn start_timer() {
+        TIMING.set(true);
         STARTED.set(cycles());
     }
 
     #[inline(always)]
     fn stop_timer() -> u32 {
-        cycles().wrapping_sub(STARTED.get())
+        let ticks = cycles().wrapping_sub(STARTED.get());
+        TIMING.set(false);
+        ticks
     }
 
     fn restart() -> ! {
@@ -158,6 +168,9 @@ extern "C" fn firmware_timer1() {
     TICKS.set(TICKS.get().wrapping_add(1));
     if TICKS.get().is_multiple_of(TICKS_A_LOOK) {
         soarlet_monitor::watch::<Microbit>();
+    }
+    if TICKS.get().is_multiple_of(TICKS_A_BUSY) && TIMING.get() && LAST_SENT.get() == BUSY {
+        serial::send(BUSY);
     }
 }
 

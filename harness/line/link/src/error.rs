@@ -15,6 +15,12 @@ pub enum Error {
     /// The firmware said something that the protocol has no place for.
     #[error("the firmware broke the protocol: {0}")]
     Protocol(&'static str),
+    /// Nothing answers on a plain serial port.
+    #[error(
+        "the board does not answer. If it lacks soarlet's firmware, copy what `soarlet flash --board \
+         microbit --hex FILE` writes onto its drive"
+    )]
+    NoAnswer,
     /// The firmware is of another release.
     #[error("the firmware is of another release, with another protocol. Build or flash it again")]
     Version,

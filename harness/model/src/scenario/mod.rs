@@ -110,8 +110,13 @@ impl Scenario {
 
     /// Whether the scenario is meant for this target. A real brick runs what `rcx` runs.
     pub fn is_for(&self, target: TargetName) -> bool {
+        self.is_for_board(target, target.board())
+    }
+
+    /// The same, where the target has this board.
+    pub fn is_for_board(&self, target: TargetName, board: Option<&Board>) -> bool {
         let is_named = |name| self.targets.as_ref().is_none_or(|all| all.contains(&name));
-        is_named(target) || target.board().is_some_and(|board| is_named(board.target))
+        is_named(target) || board.is_some_and(|board| is_named(board.target))
     }
 
     /// The inputs, from the first decision. Those of a world are in the replay of a [`Drive`].

@@ -12,6 +12,8 @@ mod gates;
 mod image;
 mod language;
 mod measure;
+#[cfg(unix)]
+mod microbit;
 mod release;
 mod reports;
 mod run;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use soarlet_model::{Error, Scenario, TargetName};
+use soarlet_targets::firmware::Firmware;
 use soarlet_targets::{Native, Target};
 
 use super::Suite;
@@ -36,7 +37,7 @@ pub(super) fn check(
 
 /// Why a scenario is not to be run on a target.
 pub(super) fn reason_not_to_run(scenario: &Scenario, target: &dyn Target) -> Option<&'static str> {
-    if !scenario.is_for(target.name()) {
+    if !scenario.is_for_board(target.name(), target.firmware().map(Firmware::board)) {
         Some("the scenario's `targets` leave it out")
     } else if scenario.trial.is_some() && target.name() == TargetName::Serial {
         Some("its world is simulated")

@@ -92,6 +92,11 @@ pub(super) fn timer(target: &dyn Target, summary: &Summary) -> Vec<Finding> {
     if target.name() != TargetName::Serial {
         return Vec::new();
     }
+    if target.firmware().is_some_and(|it| !it.board().is_exact) {
+        return vec![Finding::Waived(
+            "its emulator's cycles are only modelled".into(),
+        )];
+    }
     let (Some(timed), Some(emulated)) = (summary.per_decision.mean(), summary.emulated.mean())
     else {
         return vec![Finding::NotChecked(

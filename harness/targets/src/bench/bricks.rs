@@ -3,11 +3,12 @@
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-use soarlet_link::{Firmware, Link, Port};
+use soarlet_link::{Link, Port};
 use soarlet_model::text::indented;
 use soarlet_model::{Error, Provenance};
 
 use super::Download;
+use crate::firmware::Firmware;
 
 /// The way to any brick.
 pub type Tower = Box<dyn Port + Send>;

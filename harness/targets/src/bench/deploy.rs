@@ -11,8 +11,7 @@ use crate::firmware::Firmware;
 
 /// An agent compiled for a brick, with the devices on its links.
 pub struct Deployment {
-    firmware: soarlet_link::Firmware,
-    built: Firmware,
+    firmware: Firmware,
     agent: Agent,
     signature: Signature,
     wires: Wires,
@@ -40,8 +39,7 @@ impl Deployment {
     ) -> Result<Self, Error> {
         let flags = Wiring::DEPLOYED | Wiring::MOTORS | power_flags(powered);
         Ok(Self {
-            firmware: soarlet_link::Firmware::parse(firmware.file())?,
-            built: firmware.clone(),
+            firmware: firmware.clone(),
             wires: Wires::new(&mut agent, Devices::used_by(&scenario.program), flags)?,
             agent,
             signature: Signature::default(),
@@ -62,19 +60,21 @@ impl Deployment {
     /// Stops it on a brick that it was sent to, and reads what has become of it.
     pub fn pull<P: Port>(self, port: P) -> Result<Pull<P>, Error> {
         let link = Contact::new(port)?.into_link()?;
-        Pull::read(link, self.agent, self.signature, self.firmware.build_id())
+        Pull::read(
+            link,
+            self.agent,
+            self.signature,
+            Some(self.firmware.elf().build_id),
+        )
     }
 
     /// Puts it on a new emulated brick.
     pub fn emulate(&self) -> Result<Untethered, Error> {
-        let mut link = Link::open(RcxPort::boot(&self.firmware)?)?;
-        (self.built).wipe_spare_code(&self.agent, link.port_mut().brick_mut());
+        let image = soarlet_link::Firmware::parse(self.firmware.file())?;
+        let mut link = Link::open(RcxPort::boot(&image)?)?;
+        (self.firmware).wipe_spare_code(&self.agent, link.port_mut().brick_mut());
         self.load(&mut link)?;
-        Ok(Untethered::new(
-            link.into_port(),
-            &self.firmware,
-            self.wires.clone(),
-        )?)
+        Ok(Untethered::new(link.into_port(), &image, self.wires.clone())?)
     }
 
     /// The host's copy of the agent. Given the [`Untethered::input`] before each
@@ -84,7 +84,7 @@ impl Deployment {
     }
 
     fn load(&self, link: &mut Link<impl Port>) -> Result<(), Error> {
-        self.built.load(&self.agent, link)?;
+        self.firmware.load(&self.agent, link)?;
         link.sign(self.signature)?;
         Ok(self.wires.send(link)?)
     }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use soarlet_link::{Contact, Found, Identity, Kind, Port, Resident};
 use soarlet_model::Error;
+use soarlet_model::board::Line;
 
+use super::download::COPY;
 use super::pull::describe_fault;
 use crate::firmware::Firmware;
 
@@ -19,8 +21,11 @@ const NEXT: &str = "`soarlet flash` downloads this build, and so do `run`, `test
 pub fn diagnose(port: impl Port, firmware: &Firmware) -> Result<String, Error> {
     let is_serial = port.kind() == Kind::Serial;
     let mut contact = Contact::new(port)?;
+    if firmware.board().line != Line::Tower {
+        return Ok(on_a_wire(contact.resident(), firmware));
+    }
     let (brick, advice) = match contact.resident() {
-        Resident::Ours(identity) => ours(identity, firmware.elf().build_id),
+        Resident::Ours(identity) => ours(identity, firmware),
         Resident::OtherRelease { may_have_chunks } => (
             "the firmware of another release of soarlet".into(),
             match may_have_chunks {
@@ -40,6 +45,14 @@ pub fn diagnose(port: impl Port, firmware: &Firmware) -> Result<String, Error> {
     Ok(format!(
         "brick:   {brick}\nline:    {line}\n{tower}to do:   {advice}\n"
     ))
+}
+
+fn on_a_wire(resident: Resident, firmware: &Firmware) -> String {
+    let (board, advice) = match resident {
+        Resident::Ours(identity) => ours(identity, firmware),
+        _ => ("the firmware of another release of soarlet".into(), COPY),
+    };
+    format!("board:   {board}\nto do:   {advice}\n")
 }
 
 fn line(contact: &mut Contact<impl Port>) -> Result<String, Error> {
@@ -70,12 +83,14 @@ fn other(found: Found) -> (String, &'static str) {
     }
 }
 
-fn ours(identity: Identity, build_id: u32) -> (String, &'static str) {
-    let is_current = identity.build_id == build_id;
+fn ours(identity: Identity, firmware: &Firmware) -> (String, &'static str) {
+    let is_current = identity.build_id == firmware.elf().build_id;
+    let is_brick = firmware.board().line == Line::Tower;
     let build = if is_current { "this" } else { "another" };
     let state = match identity.fault {
         Some(code) => format!("stopped on {}", describe_fault(code)),
         None if identity.running => "running".to_owned(),
+        None if identity.deployed && !is_brick => "deployed, and not running".to_owned(),
         None if identity.deployed => "deployed; Run starts it".to_owned(),
         None => "none deployed".to_owned(),
     };
@@ -88,16 +103,22 @@ fn ours(identity: Identity, build_id: u32) -> (String, &'static str) {
         false => state,
     };
     let advice = match () {
-        () if identity.millivolts < LOW_MILLIVOLTS => "the batteries are low: replace them",
+        () if is_brick && identity.millivolts < LOW_MILLIVOLTS => {
+            "the batteries are low: replace them"
+        }
         () if unpulled > 0 => "`soarlet pull` saves its chunks",
-        () if !is_current => NEXT,
+        () if !is_current && is_brick => NEXT,
+        () if !is_current => COPY,
         () if identity.fault.is_some() && identity.deployed => "deploy the agent again",
         () => "nothing",
     };
-    let brick = format!(
-        "soarlet's firmware, {build} build ({:08x})\nbattery: {:.1} V\nagent:   {agent}",
-        identity.build_id,
-        f64::from(identity.millivolts) / 1000.0,
-    );
+    let volts = f64::from(identity.millivolts) / 1000.0;
+    let battery = if is_brick {
+        format!("battery: {volts:.1} V\n")
+    } else {
+        String::new()
+    };
+    let id = identity.build_id;
+    let brick = format!("soarlet's firmware, {build} build ({id:08x})\n{battery}agent:   {agent}");
     (brick, advice)
 }

@@ -5,10 +5,15 @@ use std::path::Path;
 use soarlet_link::{Contact, Firmware, Link, Outcome, Port, Progress, Resident, Speed};
 use soarlet_model::Error;
 use soarlet_model::TargetName;
+use soarlet_model::board::Line;
 use soarlet_model::files::read_binary;
 use soarlet_rcx::Brick;
 
 use super::check_pulled;
+
+/// How a board on a wire gets its firmware.
+pub(super) const COPY: &str =
+    "copy what `soarlet flash --board microbit --hex FILE` writes onto the board's drive";
 
 /// How a brick is taken over, and how firmware is sent to one that needs it.
 pub struct Download {
@@ -31,15 +36,26 @@ impl Default for Download {
 }
 
 impl Download {
+    /// The link to this build, which is downloaded if it is missing and the board's line can carry it.
     pub(crate) fn connect<P: Port>(
         mut self,
         port: P,
-        firmware: &Firmware,
+        firmware: &crate::firmware::Firmware,
     ) -> Result<Link<P>, Error> {
         let mut contact = Contact::new(port)?;
         self.check_may_replace(contact.resident())?;
-        if !contact.runs(firmware) {
-            contact.flash(firmware, self.speed, &mut self.progress)?;
+        if !matches!(contact.resident(), Resident::Ours(it) if it.build_id == firmware.elf().build_id)
+        {
+            if firmware.board().line != Line::Tower {
+                return Err(
+                    Error::target("the board runs another build of soarlet's firmware").help(COPY),
+                );
+            }
+            contact.flash(
+                &Firmware::parse(firmware.file())?,
+                self.speed,
+                &mut self.progress,
+            )?;
         }
         Ok(contact.into_link()?)
     }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use ihex::Record;
 use soarlet_elf::SourceMap;
 use soarlet_kernel::brick;
 use soarlet_model::Error;
@@ -60,6 +61,24 @@ impl Firmware {
         })
     }
 
+    /// Its image as Intel HEX.
+    pub fn to_hex(&self) -> String {
+        const BYTES_IN_A_RECORD: usize = 16;
+        let mut records = Vec::new();
+        let addresses = (self.elf.load_address..).step_by(BYTES_IN_A_RECORD);
+        for (address, bytes) in addresses.zip(self.elf.image.chunks(BYTES_IN_A_RECORD)) {
+            let (offset, value) = (address as u16, bytes.to_vec());
+            records.extend(
+                (offset == 0 && address > 0)
+                    .then_some(Record::ExtendedLinearAddress((address >> 16) as u16)),
+            );
+            records.push(Record::Data { offset, value });
+        }
+        records.push(Record::EndOfFile);
+        ihex::create_object_file_representation(&records)
+            .expect("the records are short, and end once")
+    }
+
     /// The contents of its file.
     pub fn file(&self) -> &[u8] {
         &self.file
@@ -79,8 +98,7 @@ impl Firmware {
     }
 
     /// The same on a real board, whose RAM may end before the emulated one's.
-    #[must_use]
-    pub fn on_real_board(mut self) -> Self {
+    fn on_real_board(mut self) -> Self {
         self.elf.heap.end = self.elf.heap.end.min(self.board().ram_end);
         self
     }
@@ -130,6 +148,8 @@ impl Firmware {
 #[derive(Clone, Debug, Default)]
 pub struct Firmwares {
     named: BTreeMap<TargetName, Firmware>,
+    /// That of `serial`, unless it is the usual one.
+    real: Option<&'static Board>,
 }
 
 impl Firmwares {
@@ -144,7 +164,20 @@ impl Firmwares {
                 return Err(Error::input(problem).help("give --firmware once for each board"));
             }
         }
-        Ok(Self { named })
+        Ok(Self { named, real: None })
+    }
+
+    /// Puts a board behind `serial`.
+    #[must_use]
+    pub fn with_real(self, real: Option<&'static Board>) -> Self {
+        Self { real, ..self }
+    }
+
+    /// That of a target.
+    pub fn board(&self, target: TargetName) -> Option<&'static Board> {
+        self.real
+            .filter(|_| target == TargetName::Serial)
+            .or(target.board())
     }
 
     /// The boards for which a file was named.
@@ -157,7 +190,7 @@ impl Firmwares {
         let is_unused = |board: &TargetName| {
             targets
                 .iter()
-                .flat_map(|it| it.board())
+                .flat_map(|&it| self.board(it))
                 .all(|it| it.target != *board)
         };
         match self.boards().find(is_unused) {
@@ -170,12 +203,14 @@ impl Firmwares {
 
     /// What a target runs.
     pub fn get(&self, target: TargetName) -> Result<Firmware, Error> {
-        match target
-            .board()
-            .and_then(|board| self.named.get(&board.target))
-        {
-            Some(firmware) => Ok(firmware.clone()),
-            None => Firmware::built_in(target),
-        }
+        let emulated = self.board(target).map_or(target, |board| board.target);
+        let firmware = match self.named.get(&emulated) {
+            Some(firmware) => firmware.clone(),
+            None => Firmware::built_in(emulated)?,
+        };
+        Ok(match target {
+            TargetName::Serial => firmware.on_real_board(),
+            _ => firmware,
+        })
     }
 }

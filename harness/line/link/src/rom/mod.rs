@@ -6,7 +6,7 @@ pub use firmware::Firmware;
 
 use crate::channel::{Channel, DEAD};
 use crate::link::greet;
-use crate::{Error, Identity, Link, Outcome, Port, Progress, Quality, Speed};
+use crate::{Error, Identity, Kind, Link, Outcome, Port, Progress, Quality, Speed};
 use soarlet_monitor::protocol::{FIRMWARE_VERSION, Sink, Source, opcode};
 use soarlet_tower::{Error as LineError, Found, Round, flash};
 use std::time::Duration;
@@ -38,7 +38,17 @@ impl<P: Port> Contact<P> {
     /// Asks a brick what it runs. An untethered agent runs on, unless the firmware is of the first
     /// release.
     pub fn new(port: P) -> Result<Self, Error> {
+        let is_wire = port.kind() == Kind::Wire;
         let mut channel = Channel::new(port);
+        if is_wire {
+            return match monitor(&mut channel, DEAD / 2) {
+                Err(Error::Tower(LineError::Lost)) => Err(Error::NoAnswer),
+                resident => Ok(Self {
+                    resident: resident?,
+                    channel,
+                }),
+            };
+        }
         channel.line.wake()?;
         for round in Round::ALL {
             if let Some(resident) = ask(&mut channel, round)? {

@@ -52,7 +52,7 @@ fn check(
     ))?;
     let sizes = RuleSizes::of(&scenario);
     sizes.idle().map_or(Ok(()), print)?;
-    if target == TargetName::Native || !scenario.is_for(target) {
+    if target == TargetName::Native || !scenario.is_for_board(target, firmwares.board(target)) {
         return Ok(());
     }
     let firmware = firmwares.get(target)?;

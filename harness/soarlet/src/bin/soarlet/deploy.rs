@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use soarlet::bench::Deployment;
 use soarlet::targets::TargetName;
-use soarlet::{Error, Scenario, Status};
+use soarlet::{Error, Status, board};
 
-use crate::options::Bench;
+use crate::options::{Bench, Settings};
 use crate::output::{print, tell};
 use crate::tower::{Line, Power, open};
 
@@ -23,31 +23,25 @@ pub struct Args {
     bench: Bench,
     #[command(flatten)]
     power: Power,
-    /// Learn chunks in every state, whatever the files say
-    #[arg(long)]
-    learn: bool,
-    /// Seed indifferent choices, whatever the files say
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
-    let mut scenario = Scenario::load(&args.agent)?;
-    scenario.warnings.iter().for_each(tell);
+    let scenario = args.settings.load(&args.agent)?;
     scenario.robot_slips().iter().for_each(tell);
-    scenario.options.seed = args.seed.or(scenario.options.seed);
-    if args.learn {
-        scenario.learn_always();
-    }
-
     let firmwares = args.bench.firmwares(&[TargetName::Serial])?;
     let firmware = firmwares.get(TargetName::Serial)?;
     firmware.host_only(&scenario).iter().for_each(tell);
     let deployment = Deployment::new(&scenario, &firmware, args.power.ports())?;
-    deployment.send(open(&args.port)?, args.line.download(""))?;
+    deployment.send(open(&args.port, firmware.board())?, args.line.download(""))?;
     let (agent, free) = (args.agent.display(), deployment.free_bytes());
+    let (place, start) = match firmware.board().line {
+        board::Line::Tower => ("brick", "Run starts and stops it"),
+        board::Line::Wire { .. } => ("board", "It starts in a second"),
+    };
     print(format_args!(
-        "{agent} is on the brick, with {free} bytes free. Run starts and stops it\n"
+        "{agent} is on the {place}, with {free} bytes free. {start}\n"
     ))?;
     Ok(Status::Held)
 }

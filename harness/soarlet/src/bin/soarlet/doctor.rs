@@ -21,6 +21,9 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let firmwares = args.bench.firmwares(&[TargetName::Serial])?;
     let firmware = firmwares.get(TargetName::Serial)?;
-    print(bench::diagnose(open(&args.port)?, &firmware)?)?;
+    print(bench::diagnose(
+        open(&args.port, firmware.board())?,
+        &firmware,
+    )?)?;
     Ok(Status::Held)
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use soarlet::board::Board;
 use soarlet::firmware::Firmwares;
 use soarlet::output::Outputs;
 use soarlet::targets::TargetName;
@@ -15,6 +16,9 @@ pub struct Bench {
     /// An ELF file to use instead of the built-in firmware of its board
     #[arg(long, value_name = "FILE")]
     firmware: Vec<PathBuf>,
+    /// The real board of the target `serial`: rcx or microbit [default: rcx]
+    #[arg(long, value_name = "BOARD", value_parser = Board::named)]
+    board: Option<&'static Board>,
 }
 
 impl Bench {
@@ -25,8 +29,8 @@ impl Bench {
 
     /// The firmware for these targets.
     pub fn firmwares(&self, names: &[TargetName]) -> Result<Firmwares, Error> {
-        let firmwares = Firmwares::read(&self.firmware)?;
-        firmwares.check_used_by(names)?;
+        let firmwares = Firmwares::read(&self.firmware)?.with_real(self.board);
+        self.check_used_by(&firmwares, names)?;
         Ok(firmwares)
     }
 
@@ -36,10 +40,23 @@ impl Bench {
         named: Option<TargetName>,
         default: TargetName,
     ) -> Result<(TargetName, Firmwares), Error> {
-        let firmwares = Firmwares::read(&self.firmware)?;
-        let name = named.or(firmwares.boards().next()).unwrap_or(default);
-        firmwares.check_used_by(&[name])?;
+        let firmwares = Firmwares::read(&self.firmware)?.with_real(self.board);
+        let name = named
+            .or(self.board.map(|_| TargetName::Serial))
+            .or(firmwares.boards().next())
+            .unwrap_or(default);
+        self.check_used_by(&firmwares, &[name])?;
         Ok((name, firmwares))
+    }
+
+    fn check_used_by(&self, firmwares: &Firmwares, names: &[TargetName]) -> Result<(), Error> {
+        if self.board.is_some() && !names.contains(&TargetName::Serial) {
+            return Err(
+                Error::input("--board is for `serial`, which is not among the targets")
+                    .help("give --port DEV"),
+            );
+        }
+        firmwares.check_used_by(names)
     }
 }
 
@@ -85,9 +102,9 @@ pub struct Subject {
 
 impl Subject {
     /// Loads the scenario for a run on `target`.
-    pub fn load(&self, target: TargetName) -> Result<Scenario, Error> {
+    pub fn load(&self, target: TargetName, firmwares: &Firmwares) -> Result<Scenario, Error> {
         let scenario = self.scenario()?;
-        if !scenario.is_for(target) {
+        if !scenario.is_for_board(target, firmwares.board(target)) {
             let problem = format!(
                 "the `targets` of {} leave out {target}",
                 self.path.display()

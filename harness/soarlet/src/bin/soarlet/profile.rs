@@ -37,7 +37,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
         let problem = format!("{name} counts no cycles by function, so it has no flame graph");
         return Err(Error::input(problem).help("use --target rcx"));
     }
-    let scenario = args.subject.load(name)?;
+    let scenario = args.subject.load(name, &firmwares)?;
     let flame = args
         .bench
         .outputs(scenario.files())

@@ -28,11 +28,12 @@ pub struct Args {
 pub fn main(args: Args) -> Result<Status, Error> {
     let scenario = Scenario::load(&args.agent)?;
     let firmwares = args.bench.firmwares(&[TargetName::Serial])?;
+    let firmware = firmwares.get(TargetName::Serial)?;
     let mut outputs = args.bench.outputs(scenario.files());
     let output = outputs.optional(args.chunks.as_deref(), &kind::CHUNKS)?;
-    let deployment = Deployment::new(&scenario, &firmwares.get(TargetName::Serial)?, [true; 3])?;
+    let deployment = Deployment::new(&scenario, &firmware, [true; 3])?;
 
-    let mut pull = deployment.pull(open(&args.port)?)?;
+    let mut pull = deployment.pull(open(&args.port, firmware.board())?)?;
     if pull.is_edited {
         tell(format_args!(
             "warning: {} has been edited since it was deployed. The chunks are of the rules as they \

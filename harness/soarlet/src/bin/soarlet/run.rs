@@ -63,7 +63,7 @@ pub fn main(args: Args) -> Result<Status, Error> {
     }
     let named = args.target.or(args.tower.implied());
     let (name, firmwares) = args.bench.choose(named, TargetName::Native)?;
-    let mut scenario = args.subject.load(name)?;
+    let mut scenario = args.subject.load(name, &firmwares)?;
     let mut outputs = args.bench.outputs(scenario.files());
     let metrics = outputs.optional(args.metrics.as_deref(), &kind::METRICS)?;
     let chunks = outputs.optional(args.chunks.as_deref(), &kind::CHUNKS)?;

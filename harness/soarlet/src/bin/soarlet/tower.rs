@@ -11,6 +11,7 @@ use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
 use soarlet::Error;
 use soarlet::bench::{Download, Station};
+use soarlet::board::{self, Board};
 use soarlet::firmware::Firmwares;
 use soarlet::targets::{self, Live, Rig, Serial, Target, TargetName};
 use soarlet_link::{Device, Progress, Speed, Stoppable};
@@ -20,8 +21,12 @@ use crate::output::tell;
 /// How many lines tell of a download when there is no terminal for a bar.
 const LINES: usize = 5;
 
-pub fn open(port: &Path) -> Result<Device, Error> {
-    Device::open(port).map_err(Error::target)
+pub fn open(port: &Path, board: &Board) -> Result<Device, Error> {
+    let device = match board.line {
+        board::Line::Tower => Device::open(port),
+        board::Line::Wire { baud } => Device::wire(port, baud),
+    };
+    device.map_err(Error::target)
 }
 
 /// The way to the `serial` target.
@@ -49,14 +54,14 @@ impl Tower {
     }
 
     /// With motors, Ctrl-C stops them before it ends the run. A second one ends it at once.
-    fn open_port(&self, port: &Path) -> Result<Stoppable<Device>, Error> {
+    fn open_port(&self, port: &Path, board: &Board) -> Result<Stoppable<Device>, Error> {
         let flag = Arc::new(AtomicBool::new(false));
         for &signal in TERM_SIGNALS.iter().filter(|_| self.motors) {
             flag::register_conditional_default(signal, flag.clone())
                 .and_then(|_| flag::register(signal, flag.clone()))
                 .map_err(Error::target)?;
         }
-        Ok(Stoppable::new(open(port)?, flag))
+        Ok(Stoppable::new(open(port, board)?, flag))
     }
 
     /// Makes the targets, of which `serial` takes its input from `live` if that is given. An error
@@ -80,7 +85,11 @@ impl Tower {
             }
             let (motors, live) = (self.motors, live.clone());
             let (firmware, rig) = (firmwares.get(name)?, Rig { motors, live });
-            Ok(Box::new(Serial::of_stations(self.stations()?, firmware, rig)?) as _)
+            Ok(Box::new(Serial::of_stations(
+                self.stations(firmware.board())?,
+                firmware,
+                rig,
+            )?) as _)
         };
         names
             .iter()
@@ -89,7 +98,7 @@ impl Tower {
     }
 
     /// A port that does not open is a brick that has failed, unless it is the only one.
-    fn stations(&self) -> Result<Vec<Station>, Error> {
+    fn stations(&self, board: &Board) -> Result<Vec<Station>, Error> {
         let mut devices = HashSet::new();
         let is_repeated = |it: &&PathBuf| !devices.insert(it.canonicalize().unwrap_or(it.into()));
         if let Some(port) = self.port.iter().find(is_repeated) {
@@ -99,7 +108,7 @@ impl Tower {
             )));
         }
         let station = |port: &PathBuf| {
-            let (name, tower) = (port.display().to_string(), self.open_port(port));
+            let (name, tower) = (port.display().to_string(), self.open_port(port, board));
             let (tower, label) = match self.bricks() {
                 1 => (Ok(tower?), String::new()),
                 _ => (tower, format!("{name}: ")),
