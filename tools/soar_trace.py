@@ -228,6 +228,14 @@ def unquote(printed: str) -> str:
     return printed
 
 
+def children(parent: Any, attribute: str) -> list[Any]:
+    """The identifiers that an attribute of `parent` leads to, the oldest first."""
+    elements = [parent.GetChild(n) for n in range(parent.GetNumberChildren())]
+    elements.sort(key=lambda element: element.GetTimeTag())
+    alike = [e for e in elements if e.IsIdentifier() and e.GetAttribute() == attribute]
+    return [element.ConvertToIdentifier() for element in alike]
+
+
 class Tracer:
     """Steps an agent one phase at a time and notes what each decision did."""
 
@@ -315,20 +323,13 @@ class Tracer:
 
     def answer(self, statuses: Table) -> None:
         """Give each command its status. `timer#2` is the second oldest `^timer`."""
-        link = self.agent.GetOutputLink()
-        elements = [
-            link.GetChild(n) for n in range(link.GetNumberChildren() if link else 0)
-        ]
-        elements.sort(key=lambda element: element.GetTimeTag())
         for key, status in statuses.items():
-            attribute, _, number = key.partition("#")
-            alike = [
-                e
-                for e in elements
-                if e.IsIdentifier() and e.GetAttribute() == attribute
-            ]
-            for found in alike[int(number or 1) - 1 :][:1]:
-                found.ConvertToIdentifier().CreateStringWME("status", status)
+            path, _, number = key.partition("#")
+            found = [link] if (link := self.agent.GetOutputLink()) else []
+            for attribute in path.split("."):
+                found = [child for it in found for child in children(it, attribute)]
+            for command in found[int(number or 1) - 1 :][:1]:
+                command.CreateStringWME("status", status)
 
     def run_decision(self) -> list[Event]:
         """Run input, propose, decide, apply and output, unless the agent halts."""

@@ -30,7 +30,8 @@ impl<T: Emulated> Target for Explained<T> {
         on_step: &mut OnStep,
     ) -> Result<Outcome, Error> {
         let mut outcome = self.0.run(scenario, options, on_step)?;
-        if let Ending::Diverged(how) = &mut outcome.ending {
+        // A client's input cannot be had again.
+        if let (Ending::Diverged(how), None) = (&mut outcome.ending, options.client) {
             let mut so_far = outcome
                 .drive
                 .as_ref()

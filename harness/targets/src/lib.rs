@@ -17,6 +17,7 @@ mod native;
 mod rcx;
 mod run;
 mod serial;
+mod serve;
 pub mod size;
 mod tethered;
 mod watcher;
@@ -27,8 +28,9 @@ pub use soarlet_model::{Step, TargetName};
 pub use drive::scripted;
 use firmware::Firmwares;
 pub use native::Native;
-pub use run::{Autopsy, Ending, OnStep, Outcome, RunOptions, Target};
+pub use run::{Autopsy, Client, Ending, OnStep, Outcome, RunOptions, Target};
 pub use serial::{Live, Rig, Serial};
+pub use serve::{Served, serve};
 
 /// The targets that this build runs without hardware, from `native` on.
 pub const EMULATED: &[TargetName] = &[

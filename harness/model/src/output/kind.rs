@@ -138,9 +138,7 @@ pub const NEW: Kind = Kind {
 
 /// Whether a line of a scenario is a gate or a comment.
 fn is_added(line: &str) -> bool {
-    let added = [
-        "#", "[[expect", "expect", "[budget", "budget", "targets", "trace",
-    ];
+    let added = ["#", "[[expect", "expect", "[budget", "budget", "trace"];
     added.iter().any(|start| line.trim().starts_with(start))
 }
 

@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 use crate::Error;
 use crate::files::open_text;
 
-const MAX_BYTES: u64 = 64 << 20;
+pub(super) const MAX_BYTES: u64 = 64 << 20;
 
 /// A value and its place in the file.
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;

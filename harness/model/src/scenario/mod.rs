@@ -141,6 +141,21 @@ impl Scenario {
         }
     }
 
+    /// Its agent and settings alone, for so many decisions or else for as long as input comes.
+    #[must_use]
+    pub fn open_ended(&self, decisions: Option<u64>) -> Self {
+        Self {
+            decisions: decisions.unwrap_or(u64::MAX),
+            init: BTreeSet::new(),
+            ..self.without_inputs()
+        }
+    }
+
+    /// Whether it is for the host alone, which has floats.
+    pub fn allows_floats(&self) -> bool {
+        self.targets.as_deref() == Some(&[TargetName::Native])
+    }
+
     /// Compiles the agent, and checks that `configuration` can hold its inputs.
     pub fn agent(&self, configuration: Configuration) -> Result<Agent, Error> {
         let agent = Agent::new(&self.program, &self.options, configuration);

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use soarlet_agent::Change;
 use toml_writer::ToTomlValue;
 
+use super::document::MAX_BYTES;
 use crate::output::Output;
 use crate::output::kind::RECORDED;
 use crate::{Error, Scenario};
@@ -37,7 +38,7 @@ impl Recording {
         })
     }
 
-    /// Adds a decision, with what the robot's devices changed for it.
+    /// Adds a decision, with its input.
     pub fn add(&mut self, change: &Change) {
         self.decisions += 1;
         let (at, keys) = (self.decisions, super::script::keys(change).join("\n"));
@@ -63,6 +64,11 @@ impl Recording {
 fn extend(path: &Path, first_line: &str, entries: &str) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     let length = file.seek(io::SeekFrom::End(0))?;
+    if length + entries.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other(
+            "it is full, as a scenario may hold 64 MiB",
+        ));
+    }
     if let Err(cause) = file.write_all(entries.as_bytes()) {
         return file.set_len(length).and(Err(cause));
     }
@@ -87,6 +93,9 @@ pub(super) fn head(scenario: &Scenario, path: &Path) -> io::Result<String> {
         options.add_osk.map(|on| format!("add_osk = {on}\n")),
         options.seed.map(|seed| format!("seed = {seed}\n")),
         (!init.is_empty()).then(|| format!("init = {init:?}\n")),
+        scenario
+            .allows_floats()
+            .then(|| "targets = [\"native\"]\n".to_owned()),
         scenario.complete.then(|| "complete = true\n".to_owned()),
     ];
     Ok(settings.into_iter().flatten().collect())

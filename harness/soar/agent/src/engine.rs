@@ -19,7 +19,7 @@ use crate::readout::{self, Datum};
 use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
-use crate::status;
+use crate::status::{self, Status};
 use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
 use crate::view::{HostWord, View, bytes, lowest};
@@ -156,7 +156,14 @@ impl<W: HostWord> Engine<W> {
         !commands.is_empty()
     }
 
-    pub(crate) fn open_commands(&self, path: Option<&str>) -> Vec<Identifier<W>> {
+    pub(crate) fn completions(&self, path: &str) -> Vec<Status> {
+        match self.fault {
+            None => status::completions(&self.kernel.machine.view(), path),
+            Some(_) => Vec::new(),
+        }
+    }
+
+    fn open_commands(&self, path: Option<&str>) -> Vec<Identifier<W>> {
         match self.fault {
             None => status::open(&self.kernel.machine.view(), path),
             Some(_) => Vec::new(),

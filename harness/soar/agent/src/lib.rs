@@ -142,9 +142,9 @@ impl Agent {
         either!(&mut self.0, engine => engine.complete(Some(path), 1))
     }
 
-    /// How many commands at `path` are still to be completed.
-    pub fn open_commands(&self, path: &str) -> usize {
-        either!(&self.0, engine => engine.open_commands(Some(path)).len())
+    /// What would complete each command at `path` that is still open, oldest first.
+    pub fn completions(&self, path: &str) -> Vec<Status> {
+        either!(&self.0, engine => engine.completions(path))
     }
 
     /// Starts over from a bare top state, also after a halt. Chunks and the input link stay.

@@ -10,12 +10,12 @@ use crate::view::{HostWord, View};
 pub(crate) const STATUS: &str = "status";
 pub(crate) const COMPLETE: &str = "complete";
 
-/// A `^status` for a command that lies directly on the output link, if that is there.
+/// A `^status` for a command below the output link, if that is there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Status {
-    /// Its attribute.
+    /// Its dotted path.
     pub command: String,
-    /// Its place among the identifiers with that attribute, from 1 for the oldest.
+    /// Its place among the identifiers at that path, from 1 for the oldest.
     pub number: usize,
     /// Such as `complete` or `error`.
     pub value: String,
@@ -24,22 +24,37 @@ pub struct Status {
 /// The commands that the input has not completed, oldest first: those at the dotted `path`, or
 /// else all that are directly on the output link.
 pub(crate) fn open<W: HostWord>(view: &View<W>, path: Option<&str>) -> Vec<Identifier<W>> {
-    let link = vec![Identifier::from_word(view.output_link())];
-    let mut commands = match path {
-        Some(path) => path
-            .split('.')
-            .fold(link, |parents, name| children(view, &parents, Some(name))),
-        None => children(view, &link, None),
-    };
+    let mut commands = commands(view, path);
     commands.retain(|&command| !is_complete(view, command));
     commands
 }
 
 /// The command that `answer` is for.
 pub(crate) fn find<W: HostWord>(view: &View<W>, answer: &Status) -> Option<Identifier<W>> {
-    let link = [Identifier::from_word(view.output_link())];
-    let commands = children(view, &link, Some(&answer.command));
+    let commands = commands(view, Some(&answer.command));
     commands.get(answer.number.checked_sub(1)?).copied()
+}
+
+/// What completes each command at the dotted `path` that is still open, oldest first.
+pub(crate) fn completions<W: HostWord>(view: &View<W>, path: &str) -> Vec<Status> {
+    let numbered = (1..).zip(commands(view, Some(path)));
+    let open = numbered.filter(|&(_, command)| !is_complete(view, command));
+    open.map(|(number, _)| Status {
+        command: path.to_owned(),
+        number,
+        value: COMPLETE.to_owned(),
+    })
+    .collect()
+}
+
+fn commands<W: HostWord>(view: &View<W>, path: Option<&str>) -> Vec<Identifier<W>> {
+    let link = vec![Identifier::from_word(view.output_link())];
+    match path {
+        Some(path) => path
+            .split('.')
+            .fold(link, |parents, name| children(view, &parents, Some(name))),
+        None => children(view, &link, None),
+    }
 }
 
 /// The identifiers to which `attribute`, or any, leads from `parents`, each once.

@@ -12,3 +12,7 @@ pub use compiled::{Compiled, build};
 pub use error::Error;
 pub use soarlet_agent::{Change, Fault, Options, Value};
 pub use soarlet_lang::Constant;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/embedding.md")]
+struct Manual;

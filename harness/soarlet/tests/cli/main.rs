@@ -18,6 +18,7 @@ mod release;
 mod reports;
 mod run;
 mod sensor_log;
+mod serve;
 mod size;
 mod slips;
 mod stack;

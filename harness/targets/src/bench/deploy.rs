@@ -74,7 +74,11 @@ impl Deployment {
         let mut link = Link::open(RcxPort::boot(&image)?)?;
         (self.firmware).wipe_spare_code(&self.agent, link.port_mut().brick_mut());
         self.load(&mut link)?;
-        Ok(Untethered::new(link.into_port(), &image, self.wires.clone())?)
+        Ok(Untethered::new(
+            link.into_port(),
+            &image,
+            self.wires.clone(),
+        )?)
     }
 
     /// The host's copy of the agent. Given the [`Untethered::input`] before each

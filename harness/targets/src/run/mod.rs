@@ -40,9 +40,18 @@ pub trait Target: Sync {
     ) -> Result<Outcome, Error>;
 }
 
-/// What a run should gather besides its trace. None of it changes a trace or a count.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RunOptions {
+/// Something outside that closes the loop.
+pub trait Client: Sync {
+    /// Gives `agent` its next input, and tells whether there was any. None ends the run.
+    fn feed(&self, agent: &mut Agent) -> Result<Option<bool>, Error>;
+
+    /// Sees a decision, and the agent as that has left it.
+    fn follow(&self, step: &Step, agent: &Agent);
+}
+
+/// How to run, and what to gather besides the trace. Gathering changes no trace and no count.
+#[derive(Clone, Copy, Default)]
+pub struct RunOptions<'a> {
     /// Fill in [`Step::metrics`] and [`Outcome::profile`], as far as the target can.
     pub measure: bool,
     /// Fill in [`Step::details`].
@@ -55,9 +64,11 @@ pub struct RunOptions {
     pub chunks: bool,
     /// Give the agent only this much heap. The host then has the brick's 16-bit words.
     pub heap_bytes: Option<u16>,
+    /// Take each decision's input from here too, once it has seen the decision before.
+    pub client: Option<&'a dyn Client>,
 }
 
-impl RunOptions {
+impl RunOptions<'_> {
     /// The agent's configuration in the heap of `firmware`, or on the host if there is none.
     pub fn configuration(
         &self,

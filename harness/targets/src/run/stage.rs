@@ -98,10 +98,11 @@ pub(crate) fn run(
     let mut meter = Meter::new(&mut agent, &mut stage, options);
     let (mut made, mut decision, mut ending) = (0, 0, Ending::Limit);
     let mut first_unsettled = None;
+    let lookahead = options.client.map_or(stage.lookahead(), |_| 1);
     while ending == Ending::Limit {
-        while ahead.len() < stage.lookahead() && made < limit {
+        while ahead.len() < lookahead && made < limit {
             let before = meter.snapshot(&agent);
-            let Some(had_input) = stage.feed(made + 1, &mut agent)? else {
+            let Some(had_input) = feed(&mut stage, made + 1, &mut agent, options)? else {
                 limit = made;
                 break;
             };
@@ -128,13 +129,17 @@ pub(crate) fn run(
                 &nodes,
                 stage.recorder(),
             );
-            on_step(&Step {
+            let step = Step {
                 decision,
                 rows: &decided.rows,
                 details: &decided.details,
                 had_input: decided.had_input,
                 metrics: decided.metrics,
-            })?;
+            };
+            options
+                .client
+                .inspect(|client| client.follow(&step, &agent));
+            on_step(&step)?;
         }
         ending = decided.ending(stage.firmware());
     }
@@ -167,13 +172,25 @@ pub(crate) fn run(
     stage.finish(&mut agent, outcome)
 }
 
-/// Runs one decision, whose input the agent has had.
-pub(crate) fn decide(
+fn feed(
+    stage: &mut impl Stage,
+    decision: u64,
     agent: &mut Agent,
-    had_input: bool,
-    is_twin: bool,
     options: &RunOptions,
-) -> Decided {
+) -> Result<Option<bool>, Error> {
+    let Some(from_client) = options
+        .client
+        .map_or(Ok(Some(false)), |client| client.feed(agent))?
+    else {
+        return Ok(None);
+    };
+    Ok(stage
+        .feed(decision, agent)?
+        .map(|from_stage| from_stage || from_client))
+}
+
+/// Runs one decision, whose input the agent has had.
+pub(crate) fn decide(agent: &mut Agent, had_input: bool, is_twin: bool, options: &RunOptions) -> Decided {
     // What a stage has not sent to a board is for no one.
     agent.take_commands();
     let decision = agent.decide();

@@ -34,7 +34,7 @@ pub(crate) struct Twin<'a> {
     agent: Agent,
     firmware: &'a Firmware,
     scenario: &'a Scenario,
-    options: &'a RunOptions,
+    options: &'a RunOptions<'a>,
     wires: Option<Wires>,
     /// Is there if the board's sensors are the input.
     recording: Option<Recording>,
@@ -44,7 +44,7 @@ impl<'a> Twin<'a> {
     pub fn new(
         firmware: &'a Firmware,
         scenario: &'a Scenario,
-        options: &'a RunOptions,
+        options: &'a RunOptions<'a>,
     ) -> Result<Self, Error> {
         Ok(Self {
             agent: options.agent(scenario, Some(firmware))?,

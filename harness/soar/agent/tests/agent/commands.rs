@@ -35,14 +35,14 @@ fn a_path_completes_its_oldest_open_command(
 ) {
     let mut agent = sender(configuration);
     for (open, speed) in [(2, "fast"), (1, "slow")] {
-        assert_eq!(agent.open_commands("move"), open);
+        assert_eq!(agent.completions("move").len(), open);
         assert!(agent.complete("move"));
         assert_eq!(news(&mut agent), [speed, "move.status complete"]);
     }
     assert!(agent.complete("arm.grip"));
     assert_eq!(news(&mut agent), ["arm.grip.status complete"]);
     for path in ["move", "lamp", "arm.grip", "arm.leg", "grip", "arm.", ""] {
-        assert_eq!(agent.open_commands(path), 0);
+        assert_eq!(agent.completions(path).len(), 0);
         assert!(!agent.complete(path));
     }
     assert!(news(&mut agent).is_empty());
@@ -60,5 +60,5 @@ fn firmware_is_told_of_each_command_on_the_link_once() {
         told.iter()
             .all(|it| matches!(it, Command::Add([_, rest @ ..]) if *rest == words))
     );
-    assert_eq!(agent.open_commands("arm.grip"), 1);
+    assert_eq!(agent.completions("arm.grip").len(), 1);
 }

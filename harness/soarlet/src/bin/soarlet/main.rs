@@ -18,6 +18,7 @@ mod pull;
 mod report;
 mod reports;
 mod run;
+mod serve;
 mod size;
 mod test;
 mod tower;
@@ -39,6 +40,8 @@ enum Command {
     Run(run::Args),
     /// Run scenarios on the targets, against their traces, budgets and baseline
     Test(test::Args),
+    /// Run a decision for each line of JSON on standard input
+    Serve(serve::Args),
     /// Compile without running, and say how much of the brick the agent takes
     Check(check::Args),
     /// Step through a run in a shell, or by commands on standard input
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(args) => run::main(args),
         Command::Test(args) => test::main(args),
+        Command::Serve(args) => serve::main(args),
         Command::Check(args) => check::main(args),
         Command::Debug(args) => debug::main(args),
         Command::Build(args) => build::main(args),

@@ -92,7 +92,7 @@ pub struct Subject {
     path: PathBuf,
     /// Stop after this many decisions [default: the scenario's, or 10000 for a rule file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    decisions: Option<u64>,
+    pub decisions: Option<u64>,
     #[command(flatten)]
     settings: Settings,
     /// Limit the heap, rules included. `native` then has the brick's 16-bit words
@@ -125,4 +125,12 @@ impl Subject {
     pub fn has_default_limit(&self) -> bool {
         self.decisions.is_none() && Scenario::is_bare(&self.path)
     }
+}
+
+/// Reads the name of a recording.
+pub fn scenario_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_toml = text.to_lowercase().ends_with(".toml");
+    is_toml
+        .then(|| text.into())
+        .ok_or("a scenario's name ends in .toml")
 }

@@ -14,6 +14,11 @@ pub fn print(text: impl Display) -> Result<(), Error> {
     }
 }
 
+/// Exits with no message, and with what a shell gives for a program that SIGPIPE has ended.
+pub fn end_on_closed_pipe() -> ! {
+    std::process::exit(141)
+}
+
 pub fn unprintable(cause: io::Error) -> Error {
     Error::writing(Path::new("to standard output"), cause)
 }

@@ -11,12 +11,9 @@ use soarlet::targets::{Ending, Live, RunOptions, Step, TargetName};
 use soarlet::text::counted;
 use soarlet::{Error, Status, trace};
 
-use crate::options::{Bench, Subject};
-use crate::output::{tell, unprintable};
+use crate::options::{Bench, Subject, scenario_file};
+use crate::output::{end_on_closed_pipe, tell, unprintable};
 use crate::tower::{Power, Tower};
-
-/// What a shell gives for a program that SIGPIPE has ended.
-const CLOSED_PIPE: i32 = 141;
 
 #[derive(clap::Args)]
 #[command(mut_arg("passive", |passive| passive.requires_all(["record", "port"])))]
@@ -47,13 +44,6 @@ pub struct Args {
     svg: Option<PathBuf>,
     #[command(flatten)]
     power: Power,
-}
-
-fn scenario_file(text: &str) -> Result<PathBuf, &'static str> {
-    let is_toml = text.to_lowercase().ends_with(".toml");
-    is_toml
-        .then(|| text.into())
-        .ok_or("a scenario's name ends in .toml")
 }
 
 pub fn main(args: Args) -> Result<Status, Error> {
@@ -217,7 +207,7 @@ impl<'a> Writers<'a> {
 /// A reader such as `head` that has had enough ends the run without a message.
 fn lost_trace(cause: io::Error) -> Error {
     if cause.kind() == io::ErrorKind::BrokenPipe {
-        std::process::exit(CLOSED_PIPE);
+        end_on_closed_pipe();
     }
     unprintable(cause)
 }
