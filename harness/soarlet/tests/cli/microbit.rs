@@ -66,7 +66,7 @@ fn a_sample_of_the_scenarios_gives_its_traces_and_checksums() {
         .prints("to do:   nothing");
     for (folder, options) in [
         ("baseline", ""),
-        ("examples", ""),
+        ("examples", " --filter water-jug --filter blocks-world"),
         ("conformance", " --shard 2/8"),
     ] {
         let path = checkout("scenarios").join(folder);

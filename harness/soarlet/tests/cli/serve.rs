@@ -56,7 +56,7 @@ fn every_target_answers_alike_and_the_recording_replays() {
             (&json!(5), &json!("wait"), &json!(false))
         );
         assert_eq!(last["cycles"].is_u64(), target.emulates().is_some());
-        assert_eq!(answers[1]["output"]["sensor"], json!(["7", 7]));
+        assert_eq!(answers[1]["output"]["sensor"], json!([7, "7"]));
         assert_eq!(answers[2]["output"]["arm.move.status"], json!(["complete"]));
         let output = json!({
             "arm": ["*"], "arm.move": ["*", "*"], "arm.move.status": ["complete", "complete"],

@@ -190,7 +190,12 @@ fn feed(
 }
 
 /// Runs one decision, whose input the agent has had.
-pub(crate) fn decide(agent: &mut Agent, had_input: bool, is_twin: bool, options: &RunOptions) -> Decided {
+pub(crate) fn decide(
+    agent: &mut Agent,
+    had_input: bool,
+    is_twin: bool,
+    options: &RunOptions,
+) -> Decided {
     // What a stage has not sent to a board is for no one.
     agent.take_commands();
     let decision = agent.decide();
