@@ -41,7 +41,7 @@ pub fn serve(
         requests,
         answers,
         limits: Limits {
-            configuration: options.configuration(target.firmware())?,
+            configuration: options.configuration(scenario, target.firmware())?,
             floats: scenario.allows_floats(),
         },
         recording,
