@@ -7,7 +7,7 @@ use soarlet_model::{Error, Scenario, TargetName};
 
 use crate::culprit::Emulated;
 use crate::drive::replay;
-use crate::firmware::Firmware;
+use crate::firmware::{Firmware, LOWEST_FLOOR};
 use crate::run::{OnStep, Outcome, RunOptions, Target};
 use crate::tethered::{Twin, Watched};
 
@@ -40,7 +40,8 @@ impl Target for CortexM0 {
         let firmware = &self.0;
         let watcher = Watcher {
             recorder: options.recorder(firmware),
-            base: firmware.base(),
+            // The emulated chip has room for the whole heap.
+            base: firmware.elf().heap.start.wrapping_sub(LOWEST_FLOOR.into()),
             watches: [options.rules, options.writers],
         };
         let board = Board::boot(firmware.elf(), watcher).map_err(|error| match error {

@@ -11,6 +11,12 @@ pub(crate) trait Emulated: Target + Sized {
     fn new(firmware: Firmware) -> Result<Self, Error>;
 }
 
+/// A target that can look for the culprits of a divergence.
+pub(crate) trait Explains: Target {
+    /// Lines on the first words that differ after a scenario, if the board can be asked for any.
+    fn explain(&self, scenario: &Scenario, options: &RunOptions) -> Option<String>;
+}
+
 /// An emulated board whose divergences name their culprits.
 pub(crate) struct Explained<T>(pub T);
 
@@ -44,9 +50,8 @@ impl<T: Emulated> Target for Explained<T> {
     }
 }
 
-impl<T: Emulated> Explained<T> {
-    /// Lines on the first words that differ after a scenario, if the board can be asked for any.
-    pub fn explain(&self, scenario: &Scenario, options: &RunOptions) -> Option<String> {
+impl<T: Emulated> Explains for Explained<T> {
+    fn explain(&self, scenario: &Scenario, options: &RunOptions) -> Option<String> {
         let options = RunOptions {
             writers: true,
             heap_bytes: options.heap_bytes,

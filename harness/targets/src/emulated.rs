@@ -2,13 +2,12 @@
 
 use soarlet_model::{Error, TargetName};
 
-use crate::culprit::{Emulated, Explained};
+use crate::culprit::{Emulated, Explained, Explains};
 use crate::firmware::Firmware;
-use crate::run::Target;
 
 /// The target that runs `firmware` on an emulator of its board, if this build has one.
-pub(crate) fn emulate(firmware: Firmware) -> Option<Result<Box<dyn Target>, Error>> {
-    fn explained<T: Emulated + 'static>(firmware: Firmware) -> Result<Box<dyn Target>, Error> {
+pub(crate) fn emulate(firmware: Firmware) -> Option<Result<Box<dyn Explains>, Error>> {
+    fn explained<T: Emulated + 'static>(firmware: Firmware) -> Result<Box<dyn Explains>, Error> {
         Ok(Box::new(Explained(T::new(firmware)?)))
     }
     match firmware.board().target {

@@ -47,12 +47,12 @@ pub fn open(name: TargetName, firmwares: &Firmwares) -> Result<Box<dyn Target>, 
         TargetName::Serial => {
             Err(Error::input("`serial` needs a tower").help("give --port DEV to `run` or `test`"))
         }
-        _ => emulated::emulate(firmwares.get(name)?).unwrap_or_else(|| {
+        _ => Ok(emulated::emulate(firmwares.get(name)?).unwrap_or_else(|| {
             Err(
                 Error::input(format_args!("this build has no `{name}` target")).help(format_args!(
                     "build with `--features {name}`, which needs cmake, pkg-config and libclang"
                 )),
             )
-        }),
+        })?),
     }
 }

@@ -102,7 +102,9 @@ impl Serial {
             }
         })?;
         let can_replay = self.rig.live.is_none();
-        if let (Ending::Diverged(how), Some(emulator), true) = (&mut outcome.ending, &self.emulator, can_replay) {
+        if let (Ending::Diverged(how), Some(emulator), true) =
+            (&mut outcome.ending, &self.emulator, can_replay)
+        {
             let mut so_far = scenario.clone();
             so_far.decisions = outcome.decisions;
             let words = emulator.explain(&so_far, options);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Event, Fault, Learning, Machine, Symbol, Word};
 use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
+use soarlet_symbols::{Symbols, Unrepresentable};
 
 use crate::compile::{Loaded, load, prepare};
 use crate::decompile::decompile;
@@ -20,7 +21,6 @@ use crate::revision::Revision;
 use crate::selection::Selector;
 use crate::settings::Options;
 use crate::status::{self, Status};
-use crate::symbols::{Symbols, Unrepresentable};
 use crate::trace::{Decoder, Row};
 use crate::view::{HostWord, View, bytes, lowest};
 use crate::watch::Watch;

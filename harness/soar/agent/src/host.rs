@@ -9,13 +9,13 @@ use std::sync::OnceLock;
 use soarlet_kernel::inspect::{Identifier, Inspect, Observation, Phase};
 use soarlet_kernel::{Event, Fault, Kind, Level, Machine, Production, Symbol};
 use soarlet_lang::Diagnostic;
+use soarlet_symbols::Symbols;
 
 use crate::births::{Births, letter_for};
 use crate::functions::{Failure, Functions, pins_arguments};
 use crate::names::Names;
 use crate::output::MAX_BYTES;
 use crate::selection::Selector;
-use crate::symbols::Symbols;
 use crate::view::{HostWord, Onlooker, View, position};
 
 pub(crate) type Kernel<W> = soarlet_kernel::Agent<Host<W>>;
@@ -87,7 +87,7 @@ impl<W: HostWord> Host<W> {
             memory: W::memory(),
             events: Vec::new(),
             withdrawn: Vec::new(),
-            symbols: Symbols::new(),
+            symbols: Symbols::default(),
             names: Names::new(),
             observer: None,
             births: Births::new(),

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use soarlet_kernel::inspect::Identifier;
 use soarlet_kernel::{Fault, Machine, Symbol, Word};
 use soarlet_lang::Constant;
+use soarlet_symbols::{Unrepresentable, check_float, integer};
 
 use crate::host::Kernel;
 use crate::status::{STATUS, Status};
-use crate::symbols::{Unrepresentable, check_float, integer};
 use crate::view::HostWord;
 
 /// A value on the input link.

@@ -17,7 +17,6 @@
 //! ```
 
 mod adopt;
-mod alphabet;
 mod births;
 mod compile;
 mod decompile;
@@ -35,7 +34,6 @@ mod revision;
 mod selection;
 mod settings;
 mod status;
-mod symbols;
 mod trace;
 mod view;
 mod watch;
@@ -62,8 +60,8 @@ pub use revision::Revision;
 pub use settings::{Configuration, Options};
 pub use soarlet_kernel::{Event, Fault};
 pub use soarlet_lang::Constant;
+pub use soarlet_symbols::Unrepresentable;
 pub use status::Status;
-pub use symbols::Unrepresentable;
 pub use trace::{Decoder, Row, RowKind};
 
 use engine::Engine;

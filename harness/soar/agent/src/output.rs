@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use soarlet_kernel::{Fault, Symbol};
-
-use crate::symbols::Symbols;
+use soarlet_symbols::Symbols;
 
 /// The most that a decision's events, its writes or its snapshot may take. Shared structure is
 /// listed under every path to it, which can be exponentially many.

@@ -1,9 +1,9 @@
 //! From the kernel's events to the rows of a decision trace.
 
 use soarlet_kernel::{Event, Fault, Impasse, Level, Symbol};
+use soarlet_symbols::Symbols;
 
 use crate::output::{Graph, MAX_BYTES, Snapshot, surplus};
-use crate::symbols::Symbols;
 
 /// The `event` column. The rows of a decision come in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,9 +4,9 @@ use std::ops::IndexMut;
 
 use soarlet_kernel::{Event, Fault, Machine, Symbol, Word};
 use soarlet_lang::Constant;
+use soarlet_symbols::Symbols;
 
 use crate::names::Names;
-use crate::symbols::Symbols;
 
 /// 512 MiB, which the operating system provides only as it is touched.
 const HOST_WORDS: usize = 1 << 26;

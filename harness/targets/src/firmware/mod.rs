@@ -11,7 +11,6 @@ use std::sync::{Arc, OnceLock};
 
 use ihex::Record;
 use soarlet_elf::SourceMap;
-use soarlet_kernel::brick;
 use soarlet_model::Error;
 use soarlet_model::TargetName;
 use soarlet_model::board::{BOARDS, Board};
@@ -19,6 +18,9 @@ use soarlet_model::files::read_binary;
 
 use crate::size::Size;
 pub use rules::RuleSizes;
+
+/// The lowest address of a 16-bit heap, where the RCX's RAM starts.
+pub(crate) const LOWEST_FLOOR: u16 = 0x8000;
 
 /// The ELF file of one board's firmware.
 #[derive(Clone, Debug)]
@@ -90,11 +92,6 @@ impl Firmware {
             .iter()
             .find(|board| board.machine == self.elf.machine);
         board.expect("every machine has a board")
-    }
-
-    /// The address that the kernel's handles count from.
-    pub(crate) fn base(&self) -> u32 {
-        self.elf.heap.end.wrapping_sub(brick::TOP.into())
     }
 
     /// The same on a real board, whose RAM may end before the emulated one's.

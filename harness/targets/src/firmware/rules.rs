@@ -8,7 +8,7 @@ use soarlet_lang::Condition;
 use soarlet_model::Scenario;
 use soarlet_model::text::{columns, grouped};
 
-use crate::run::LOWEST_FLOOR;
+use super::LOWEST_FLOOR;
 
 /// How many of the largest rules are listed.
 const LARGEST: usize = 5;

@@ -15,10 +15,7 @@ use soarlet_model::{Error, Provenance, Scenario, Step, TargetName};
 
 pub(crate) use stage::{Decided, Stage, decide, run};
 
-use crate::firmware::Firmware;
-
-/// The lowest address of a 16-bit heap, where the RCX's RAM starts.
-pub(crate) const LOWEST_FLOOR: u16 = 0x8000;
+use crate::firmware::{Firmware, LOWEST_FLOOR};
 
 /// Takes each decision of a run as it ends. An error ends the run.
 pub type OnStep<'a> = dyn FnMut(&Step) -> Result<(), Error> + 'a;

@@ -3,11 +3,11 @@
 use soarlet_kernel::inspect::Inspect;
 use soarlet_kernel::{Clause, Kind, Learning, Symbol, brick};
 use soarlet_lang::{Call, Constant, Function, Span, Term, Value};
+use soarlet_symbols::{Unrepresentable, integer};
 
 use super::{Compiler, Draft, Result};
 use crate::functions::{ARGUMENT, function_of, kind_of};
 use crate::host::Kernel;
-use crate::symbols::{Unrepresentable, integer};
 use crate::view::HostWord;
 
 /// How deeply calls may nest on the host.

@@ -3,9 +3,9 @@
 
 use soarlet_kernel::{Field, Kind, Symbol, brick};
 use soarlet_lang::{Condition, Constant, Pattern, Relation, Term, Test, Variable};
+use soarlet_symbols::{Unrepresentable, most};
 
 use super::{Compiler, Draft, Result};
-use crate::symbols::{Unrepresentable, most};
 use crate::view::HostWord;
 
 /// The longest rule whose bindings fit in any word.

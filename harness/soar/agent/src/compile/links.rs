@@ -2,10 +2,10 @@
 
 use soarlet_kernel::{Kind, Symbol};
 use soarlet_lang::Uses;
+use soarlet_symbols::{Unrepresentable, integer};
 
 use super::{Draft, store};
 use crate::host::Kernel;
-use crate::symbols::{Unrepresentable, integer};
 use crate::view::HostWord;
 
 /// Each link, with the attributes below it. `^present-id` is 1, and the others are identifiers.

@@ -13,9 +13,9 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use soarlet_kernel::{Fault, Kind, Symbol};
 use soarlet_lang::{Constant, Function};
+use soarlet_symbols::{Symbols, Unrepresentable};
 
 use crate::births::Births;
-use crate::symbols::{Symbols, Unrepresentable};
 use crate::view::{HostWord, View};
 use text::Text;
 

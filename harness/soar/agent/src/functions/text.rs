@@ -3,10 +3,10 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use soarlet_kernel::{Fault, Symbol, Word};
+use soarlet_symbols::Symbols;
 
 use super::{Failure, MAX_SYMBOL_BYTES, Outcome};
 use crate::births::Births;
-use crate::symbols::Symbols;
 
 /// A symbol's name, and how a trace spells it: with `*` for the name of an identifier.
 #[derive(Default)]

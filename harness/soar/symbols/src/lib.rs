@@ -1,12 +1,14 @@
 //! The names of symbolic constants, and the words of numbers.
 
+mod alphabet;
+
 use std::collections::HashMap;
 use std::fmt::Write;
 
 use soarlet_kernel::{Symbol, Word};
 use soarlet_lang::Constant;
 
-use crate::alphabet::Alphabet;
+use alphabet::Alphabet;
 
 /// A value for which a configuration has no word.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -27,7 +29,7 @@ pub enum Unrepresentable {
 }
 
 /// A float's word has its sign, its mantissa, and nine bits for the middle of its exponent's range.
-/// With an exponent of zero, the mantissa is an index into [`Symbols::rare_floats`] instead.
+/// With an exponent of zero, the mantissa is an index into `Symbols::rare_floats` instead.
 mod float {
     pub const TAG: i64 = 2;
     pub const LEAST: u64 = 768 << 52;
@@ -38,18 +40,20 @@ mod float {
 const ENTRY_BYTES: usize = 64;
 
 /// The greatest integer that has a word.
-pub(crate) fn most<W: Word>() -> i64 {
+pub fn most<W: Word>() -> i64 {
     i64::MAX >> (65 - 8 * size_of::<W>())
 }
 
-pub(crate) fn integer<W: Word>(value: i64) -> Result<Symbol<W>, Unrepresentable> {
+/// The word of an integer.
+pub fn integer<W: Word>(value: i64) -> Result<Symbol<W>, Unrepresentable> {
     let most = most::<W>();
     Symbol::integer(W::truncate(value))
         .filter(|_| (-most - 1..=most).contains(&value))
         .ok_or(Unrepresentable::Integer(value, most))
 }
 
-pub(crate) fn check_float<W: Word>(value: f64) -> Result<(), Unrepresentable> {
+/// Whether a float can have a word.
+pub fn check_float<W: Word>(value: f64) -> Result<(), Unrepresentable> {
     match value {
         _ if !W::HOST => Err(Unrepresentable::HostOnly(value)),
         _ if !value.is_finite() => Err(Unrepresentable::Float(value)),
@@ -58,7 +62,7 @@ pub(crate) fn check_float<W: Word>(value: f64) -> Result<(), Unrepresentable> {
 }
 
 /// The constants of one agent that a word cannot hold by itself. None is ever collected.
-pub(crate) struct Symbols {
+pub struct Symbols {
     alphabet: Alphabet,
     /// How many other constants were asked for before each.
     ages: HashMap<i64, usize>,
@@ -73,8 +77,9 @@ pub(crate) struct Symbols {
     pub bytes: usize,
 }
 
-impl Symbols {
-    pub fn new() -> Self {
+impl Default for Symbols {
+    /// The kernel's own.
+    fn default() -> Self {
         let reserved = Symbol::<i64>::RESERVED.iter();
         let reserved = reserved.map(|&(number, _)| Symbol::<i64>::constant(number.into()).0);
         Self {
@@ -87,7 +92,9 @@ impl Symbols {
             bytes: 0,
         }
     }
+}
 
+impl Symbols {
     /// Hears of the sorted names that are about to be interned.
     pub fn expect(&mut self, names: &[&str]) {
         self.alphabet.spread(names);
@@ -99,10 +106,12 @@ impl Symbols {
         names.map(|(name, number)| (name, Symbol::constant(number as i64)))
     }
 
+    /// Whether a name has been interned.
     pub fn contains(&self, name: &str) -> bool {
         self.alphabet.number(name).is_some()
     }
 
+    /// The word of a name, which it is given now if it is new.
     pub fn intern<W: Word>(&mut self, name: &str) -> Result<Symbol<W>, Unrepresentable> {
         let word = Symbol::constant(self.alphabet.add(name) as i64).0;
         let age = self.ages.len();
@@ -142,6 +151,7 @@ impl Symbols {
         Ok(symbol)
     }
 
+    /// The word of a float.
     pub fn float<W: Word>(&mut self, value: f64) -> Result<Symbol<W>, Unrepresentable> {
         check_float::<W>(value)?;
         let size = value.abs().to_bits().saturating_sub(float::LEAST);
@@ -162,6 +172,7 @@ impl Symbols {
         Ok(Symbol(W::truncate(bits.cast_signed() | float::TAG)))
     }
 
+    /// The word of any constant.
     pub fn word<W: Word>(&mut self, constant: &Constant) -> Result<Symbol<W>, Unrepresentable> {
         match *constant {
             Constant::Symbol(ref name) => self.intern(name),
@@ -212,6 +223,7 @@ impl Symbols {
         };
     }
 
+    /// `symbol` as a trace shows it.
     pub fn text<W: Word>(&self, symbol: Symbol<W>) -> String {
         let mut text = String::new();
         self.print(symbol, &mut text);
@@ -229,7 +241,7 @@ mod tests {
     fn floats_keep_every_bit(
         #[values(0.0, 0.1, -0.1, 0.1 + 0.2, 1e76, -1e-76, 1e-77, -1e-100, 5e-324, f64::MAX)] value: f64,
     ) {
-        let mut symbols = Symbols::new();
+        let mut symbols = Symbols::default();
         let word = symbols.float::<i64>(value).unwrap();
         assert_eq!(symbols.number(word), Some(value));
         assert_eq!(symbols.float(value), Ok(word));
