@@ -6,8 +6,6 @@ use crate::block::Block;
 use crate::instruction::{Exit, Stack, TAKEN_CYCLES};
 use crate::{Cause, Flow, Observer, Step};
 
-/// Into an interrupt handler, by the Technical Reference Manual. The way back is taken to be as long.
-const LATENCY_CYCLES: u64 = 16;
 /// What unprogrammed flash holds. It is no instruction.
 pub const ERASED: u16 = 0xffff;
 
