@@ -15,6 +15,7 @@ const TWIN: RunOptions = RunOptions {
     writers: false,
     chunks: false,
     heap_bytes: Some(28_000),
+    client: None,
 };
 
 fn native(case: &Case) -> Run {
