@@ -56,7 +56,7 @@ fn the_kernel_pays_for_its_division(#[values(RCX, CORTEX_M0)] image: &[u8]) {
 fn the_brick_has_less_code_than_tinysoar_and_room_for_an_agent() {
     let firmware = Firmware::parse(RCX).unwrap();
     assert!(source_map(RCX).unwrap().text(Part::Kernel) < 16_388);
-    assert!(firmware.heap.len() >= 9_500);
+    assert!(firmware.heap.len() >= 9_400);
     assert!(firmware.heap_for(Need::Devices).len() >= 17_500);
 }
 

@@ -84,9 +84,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let Some(id) = operator.as_identifier() else {
             return;
         };
-        let mut elements = self.walk(Self::elements_with(id, Symbol::name(), Symbol::NULL));
-        while let Some(element) = elements.next(self) {
-            if self.is_in_slot(element, id, Symbol::name()) && self.in_working_memory(element) {
+        let mut rest = Self::elements_with(id, Symbol::name(), Symbol::NULL);
+        while let element = self.first_in_slot(rest, id, Symbol::name())
+            && !element.is_null()
+        {
+            rest = rest.after(element);
+            if self.in_working_memory(element) {
                 self.machine
                     .report(Event::Name, self.get(element.value()).0);
             }

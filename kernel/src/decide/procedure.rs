@@ -73,9 +73,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn gather_candidates(&mut self, state: State<W>) -> Kinds {
         let id = self.get(state.id());
         let mut present = Kinds::SPENT;
-        let mut elements = self.walk(Self::elements_with(id, Symbol::proposal(), Symbol::NULL));
-        while let Some(element) = elements.next(self) {
-            if self.is_in_slot(element, id, Symbol::proposal()) && self.in_working_memory(element) {
+        let mut rest = Self::elements_with(id, Symbol::proposal(), Symbol::NULL);
+        while let element = self.first_in_slot(rest, id, Symbol::proposal())
+            && !element.is_null()
+        {
+            rest = rest.after(element);
+            if self.in_working_memory(element) {
                 let kinds = self.preference_kinds(element);
                 present = present | kinds;
                 let candidate: Candidate<W> = self.allocate_unset();

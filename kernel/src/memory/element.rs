@@ -94,15 +94,29 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Whether `element`, from such a list, has this identifier and attribute.
+    /// The first element of such a list that has this identifier and attribute, or null.
     #[inline(always)]
-    pub(crate) fn is_in_slot(
+    pub(crate) fn first_in_slot(
         &self,
-        element: Element<W>,
+        list: List<W, Element<W>>,
         id: Identifier<W>,
         attribute: Symbol<W>,
-    ) -> bool {
-        self.get(element.attribute()) == attribute && (!W::INDEXED || self.get(element.id()) == id)
+    ) -> Element<W> {
+        if !W::INDEXED {
+            return self.skip_to(attribute, self.get(list.head()));
+        }
+        let is_in_slot =
+            |it: &Element<W>| self.get(it.attribute()) == attribute && self.get(it.id()) == id;
+        self.iter(list).find(is_in_slot).unwrap_or(Element::NULL)
+    }
+
+    /// The brick's search of an identifier's elements, which is small enough to run on the chip.
+    #[inline(never)]
+    fn skip_to(&self, attribute: Symbol<W>, mut element: Element<W>) -> Element<W> {
+        while !element.is_null() && self.get(element.attribute()) != attribute {
+            element = self.get(Identifier::NULL.elements().after(element).head());
+        }
+        element
     }
 
     /// The given element, or the one that rules made, or null.
@@ -113,13 +127,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         value: Symbol<W>,
         given: bool,
     ) -> Element<W> {
-        self.iter(Self::elements_with(id, attribute, value))
-            .find(|&element| {
-                self.get(element.value()) == value
-                    && self.is_in_slot(element, id, attribute)
-                    && self.is_given(element) == given
-            })
-            .unwrap_or(Element::NULL)
+        let mut rest = Self::elements_with(id, attribute, value);
+        loop {
+            let element = self.first_in_slot(rest, id, attribute);
+            if element.is_null()
+                || self.get(element.value()) == value && self.is_given(element) == given
+            {
+                return element;
+            }
+            rest = rest.after(element);
+        }
     }
 
     /// Makes an element that is not in working memory yet.

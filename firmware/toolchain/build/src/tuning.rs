@@ -19,10 +19,11 @@ pub const FIRMWARE: Tuning = Tuning {
     // Those that take the most cycles for their bytes.
     on_chip: &[
         "join_from_left",
+        "skip_to",
+        "search_and_remove",
         "find_element",
         "evaluate_variable",
         "new_token",
-        "search_and_remove",
         "show",
         "state_at",
     ],
@@ -33,6 +34,7 @@ pub const FIRMWARE: Tuning = Tuning {
             ".devices",
             &[
                 "devices::advance",
+                "on_beat",
                 "outputs::follow",
                 "robot::sense",
                 "robot::start",

@@ -17,7 +17,8 @@ fn large(by_rules: bool) -> Scenario {
             (0..bytes / 42).map(|n| format!("sp {{r{n} (state <s> ^n {n}) --> (<s> ^m {n})}}\n")),
         ),
         false => format!(
-            "{start} max-elaborations 1000
+            "{start}
+            max-elaborations 1000
             sp {{more (state <s> ^n {{<n> < {}}}) --> (<s> ^n (+ <n> 1))}}",
             bytes / 48
         ),

@@ -80,15 +80,14 @@ fn a_substate_that_counts_and_carries_a_variable_does_not_grow() {
 }
 
 #[rstest]
+#[case("baseline/sorter-learn", true)]
+#[case("learning/tested-function-pins", true)]
+#[case("learning/repair", true)]
+#[case::learns_nothing("examples/water-jug/water-jug", false)]
+#[case::is_fullest_before_its_chunk("learning/long-chain", false)]
 fn every_heap_size_gives_a_fault_or_the_right_trace(
-    #[values(
-        "baseline/sorter-learn",
-        "examples/water-jug/water-jug",
-        "learning/tested-function-pins",
-        "learning/long-chain",
-        "learning/repair"
-    )]
-    name: &str,
+    #[case] name: &str,
+    #[case] can_fill_in_a_chunk: bool,
 ) {
     let mut scenario = load(format!("scenarios/{name}.toml"));
     scenario.options.learn = Some(true);
@@ -116,9 +115,8 @@ fn every_heap_size_gives_a_fault_or_the_right_trace(
         );
     }
     assert!(faults.remove(&(Fault::OutOfMemory as u8)));
-    let learns = !roomy.agent.chunks().is_empty();
     assert_eq!(
         faults.into_iter().collect::<Vec<_>>() == [Fault::NoRoomForChunk as u8],
-        learns
+        can_fill_in_a_chunk
     );
 }
