@@ -87,7 +87,7 @@ mod tests {
     #[case("production ex", 11, &["excise"])]
     #[case("fc i", 3, &["idle"])]
     #[case("help ma", 5, &["matches"])]
-    #[case("p --d", 2, &["--depth"])]
+    #[case("p --d", 2, &["--defaults", "--depth"])]
     #[case("print i", 6, &["I1", "I2", "I3", "idle"])]
     #[case("matches  i", 9, &["idle"])]
     #[case("break |", 6, &["|two words|"])]

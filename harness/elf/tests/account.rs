@@ -77,7 +77,7 @@ fn code_that_moves_is_found_where_it_runs(file: Vec<u8>) {
         (firmware.machine, firmware.entry, firmware.build_id),
         (Machine::H8, 0x8000, 0)
     );
-    let on_chip = firmware.function_at(0xff7e).unwrap();
+    let on_chip = firmware.function_at(0xff7c).unwrap();
     assert_eq!(on_chip.module, "soarlet_kernel::rete");
     assert_eq!(firmware.stack, 0xfdc0..on_chip.address);
     assert_eq!(firmware.function_at(0xf000).unwrap().section, ".overlay");

@@ -60,7 +60,7 @@ fn a_recursion_needs_a_limit() {
 fn a_stack_that_could_overrun_is_refused() {
     assert!(matches!(
         build(&[(&["ping"], 18)], &[]),
-        Err(Error::TooDeep { excess: 2, .. })
+        Err(Error::TooDeep { excess: 4, .. })
     ));
 }
 

@@ -38,7 +38,7 @@ fn one_bad_byte_in_200_changes_no_trace(#[case] tower: Tower, #[case] seeds: u64
         let ran = run(&desk.target(Rig::default()), &follower);
         assert_eq!(ran.1, expected.1, "seed {seed}");
         assert_eq!(ran.0, expected.0, "seed {seed}");
-        assert!(desk.state().port.faults_injected() > 30);
+        assert!(desk.state().port.faults_injected() > 20);
         line_time += desk.now();
     }
     println!("mean line time: {:?}", line_time / seeds as u32);

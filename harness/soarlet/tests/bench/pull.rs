@@ -162,7 +162,12 @@ fn a_fault_is_read_with_its_decision_and_working_memory(
 
     scenario.decisions = 5000;
     let emulated = soarlet::targets::open(soarlet::targets::TargetName::Rcx, &Default::default());
-    let outcome = (emulated.unwrap()).run(&scenario, &RunOptions::default(), &mut |_| Ok(()));
+    // A scripted run would also have the devices' code for its heap.
+    let options = RunOptions {
+        heap_bytes: Some(firmware().heap_bytes(&scenario)),
+        ..RunOptions::default()
+    };
+    let outcome = (emulated.unwrap()).run(&scenario, &options, &mut |_| Ok(()));
     // The sensors' elements, which a scripted run lacks, take a few cells.
     assert!(outcome.unwrap().decisions.abs_diff(pull.decisions().into()) <= 3);
     let memory = pull.into_working_memory();

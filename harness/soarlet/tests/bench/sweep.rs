@@ -122,6 +122,8 @@ impl Room {
     fn assert_runs_ours(&self) {
         let elf = soarlet_elf::Firmware::parse(soarlet_images::RCX).unwrap();
         let (state, right) = (self.desk.state(), Desk::resident(RcxPort::serial));
+        // Its start-up code is still moving functions to their places.
+        right.state().port.wait(Duration::from_millis(100)).unwrap();
         for function in elf.functions() {
             let range = function.address as usize..(function.address + function.size) as usize;
             let right = &right.state().port.brick().memory()[range.clone()].to_vec();

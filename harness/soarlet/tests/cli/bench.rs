@@ -153,7 +153,10 @@ fn a_suite_is_shared_among_the_bricks_that_are_there() {
     let ran = ran.exits(0).prints("2 passed").says("left: firmware");
     let ran = ran.says("right: firmware").prints("absent failed, and");
     ran.prints("right, build").prints("9.0 V: 1 run");
-    assert_eq!(project.read("all.json").matches("millivolts").count(), 2);
+    assert_eq!(
+        project.read("all.json").matches("\"millivolts\"").count(),
+        2
+    );
 }
 
 #[test]

@@ -59,7 +59,14 @@ impl Image {
         let profile = outcome.profile.unwrap();
         let cycles = profile.functions();
         let mut functions = Vec::from_iter(self.elf.functions().cloned());
-        functions.retain(|it| it.name.starts_with("soarlet_kernel::"));
+        // Optional code is heap to this agent.
+        let is_optional = |address| {
+            self.elf
+                .optional
+                .iter()
+                .any(|it| it.addresses.contains(&address))
+        };
+        functions.retain(|it| it.name.starts_with("soarlet_kernel::") && !is_optional(it.address));
         functions.sort_by_key(|it| (std::cmp::Reverse(cycles.get(&*it.name)), it.size));
         functions
     }
@@ -99,7 +106,13 @@ impl Image {
 
     /// Lengthens the last function of the image by bytes that never run, and gives its name.
     pub fn grow(&mut self, bytes: u32) -> String {
-        let last = self.elf.functions().last().unwrap().clone();
+        let last = self
+            .elf
+            .functions()
+            .filter(|it| it.section == ".chunking")
+            .last()
+            .unwrap()
+            .clone();
         let end = u64::from(last.address + last.size);
         let Elf {
             header,

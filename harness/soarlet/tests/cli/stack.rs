@@ -68,14 +68,18 @@ fn the_deepest_agents_leave_room_for_an_interrupt(#[case] rules: String) {
 }
 
 #[rstest]
-#[case::negations(negations(MAX_NEGATION_NESTING + 1))]
-#[case::arithmetic(arithmetic(MAX_EXPRESSION_NESTING + 1))]
-fn deeper_nesting_is_refused_for_the_brick(#[case] rules: String) {
+#[case::negations(negations(MAX_NEGATION_NESTING + 1), 2, "deep.soar:")]
+#[case::arithmetic(arithmetic(MAX_EXPRESSION_NESTING + 1), 1, "in `result`, calls nest at most")]
+fn deeper_nesting_is_refused_for_the_brick_or_faults_as_it_fires(
+    #[case] rules: String,
+    #[case] status: i32,
+    #[case] cause: &str,
+) {
     let project = Project::empty();
     project.write("deep.soar", rules);
     project.soarlet("run deep.soar").exits(0).prints(",halt,");
     let ran = project.soarlet("run deep.soar --target rcx");
-    ran.exits(2).says("deep.soar:");
+    ran.exits(status).says(cause);
 }
 
 #[test]

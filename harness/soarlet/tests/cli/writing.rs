@@ -48,7 +48,7 @@ const INPUTS: [&str; 10] = [
 fn furnished() -> Project {
     let project = Project::starter();
     project.copy(&checkout("scenarios/baseline"), "scenarios");
-    let room = "agent = 'bumper.soar'\n[world]\nseconds = 2\nrobot.sensor-2 = { kind = 'light', noise = 9 }";
+    let room = "agent = 'bumper.soar'\n[world]\nseconds = 2\nrobot.sensor-1 = { kind = 'light', noise = 9 }";
     project.write("scenarios/room.toml", room);
     project.write("scenarios/empty.soar", "");
     // With a warning, even the summary is longer than a block.
