@@ -65,7 +65,9 @@ fn our_firmware_arrives_with_one_bad_byte_in_2000(
     #[values(Speed::Slow, Speed::Fast)] speed: Speed,
 ) {
     let elf = soarlet_elf::Firmware::parse(soarlet_images::RCX).unwrap();
-    let booted = RcxPort::boot(&firmware()).unwrap();
+    let mut booted = RcxPort::boot(&firmware()).unwrap();
+    // Its start-up code is still moving functions to their places.
+    booted.wait(std::time::Duration::from_millis(100)).unwrap();
     for seed in 0..2 {
         let mut port = RcxPort::serial(Brick::new());
         port.set_faults(Faults::one_in(2000, seed));

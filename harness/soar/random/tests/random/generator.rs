@@ -21,9 +21,13 @@ fn a_seed_gives_one_well_formed_agent(
 fn shrinking_leaves_only_what_matters() {
     let proposes = |case: &Case| Ok::<_, Infallible>(case.agent().contains("^operator <o>"));
     let Ok(smallest) = shrink(generate(Family::Flat, 1), proposes);
-    let rules = soarlet_lang::parse("smallest", &smallest.agent())
-        .unwrap()
-        .rules;
-    let sizes = Vec::from_iter(rules.iter().map(|r| (r.conditions.len(), r.actions.len())));
-    assert_eq!(sizes, [(1, 1)], "{}", smallest.agent());
+    let text = smallest.agent();
+    let rules = soarlet_lang::parse("smallest", &text).unwrap().rules;
+    // One condition and one action, which may give its operator a second preference.
+    let sizes = (
+        rules.len(),
+        rules[0].conditions.len(),
+        text.matches('^').count(),
+    );
+    assert_eq!(sizes, (1, 1, 2), "{text}");
 }
