@@ -12,6 +12,7 @@ mod flash;
 mod new;
 mod options;
 mod output;
+#[cfg(unix)]
 mod panel;
 mod profile;
 mod pull;
