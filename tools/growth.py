@@ -23,11 +23,13 @@ IDLE_RULES = [
     "(state <s> ^cursor <b>) (<b> ^value {n}00) --> (<s> ^seen {n})",
     "(state <s> ^task task-{n}) --> (<s> ^busy {n})",
 ]
+# Without this, they could be seen never to fire, and would be left out.
+WAKE = "sp {wake (state <s> ^io.input-link.x <x>) --> (<s> ^name <x> ^value <x> ^task <x>)}"
 HOST_DECISIONS = 300_000
 
 
 def padded(rules: int, elements: int) -> str:
-    text = [COUNTER]
+    text = [COUNTER, WAKE]
     for n in range(1, rules + 1):
         text.append(f"sp {{idle*{n} {IDLE_RULES[n % len(IDLE_RULES)].format(n=n)}}}")
     pairs = " ".join(

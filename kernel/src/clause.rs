@@ -102,7 +102,7 @@ record! {
     }
     lists {
         /// The tests, alternatives or conditions inside. In an action it is all the calls, breadth
-/// first, so that nothing but evaluation recurses over them.
+        /// first, so that nothing but evaluation recurses over them.
         pub inner: Clause<W> = 7 by NEXT,
         /// The clauses after this one.
         pub(crate) rest: Clause<W> = 0 by NEXT,
@@ -319,7 +319,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if !self.first_inside(original).is_null() {
             self.copy_calls(copy);
             if self.is_empty(copy.inner()) {
-                self.copy_clauses(original.inner().head(), copy.inner().head());
+                self.copy_clauses(self.get(original.inner().head()), copy.inner().head());
             }
         }
         copy
@@ -349,12 +349,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         copy
     }
 
-    pub(crate) fn copy_clauses(&mut self, from: Place<W, Clause<W>>, to: Place<W, Clause<W>>) {
-        let (mut originals, mut to) = (self.walk(Self::clauses_at(from)), Self::clauses_at(to));
-        while let Some(original) = originals.next(self) {
+    /// Puts copies of the clauses from `original` on at the start of the list at `to`.
+    pub(crate) fn copy_clauses(&mut self, mut original: Clause<W>, to: Place<W, Clause<W>>) {
+        let mut to = Self::clauses_at(to);
+        while !original.is_null() {
             let copy = self.copy_clause(original);
             self.push(to, copy);
-            to = copy.rest();
+            (original, to) = (self.get(original.rest().head()), copy.rest());
         }
     }
 
@@ -397,7 +398,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 return false;
             }
         }
-        self.get(a.kind()) == self.get(b.kind())
+        (self.get(a.kind()).0 ^ self.get(b.kind()).0) & !PreferenceKind::HINTS == 0
             && is_like(self.referent_of(a), self.get(b.referent()))
             && (self.get(a.kind()) != Kind::LOCAL || self.get(a.source()) == self.get(b.source()))
             && self.same_clauses(self.first_inside(a), self.get(b.inner().head()))

@@ -19,6 +19,14 @@ pub(crate) mod signal {
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Makes the top state of an agent that has just been loaded, unless its image has one.
+    #[inline(always)]
+    pub fn start(&mut self) {
+        if self.is_empty(Globals::<W>::states()) {
+            self.initialize();
+        }
+    }
+
     /// Starts over with a bare top state and empty links. Rules and chunks stay.
     #[inline(never)]
     pub fn initialize(&mut self) {

@@ -11,7 +11,8 @@ use crate::heap::{Claim, GLOBAL_WORDS, Globals};
 pub use crate::heap::{Count, List, Place};
 pub use crate::machine::{Observation, Phase};
 pub use crate::memory::{Element, Identifier, Preference};
-pub use crate::rete::{Alpha, NodeKind, Token};
+use crate::memory::{element_flag, preference_flag};
+pub use crate::rete::{NodeKind, Token};
 use crate::{Agent, Clause, Machine, Node, Production, Stored, Symbol, Word};
 
 /// What an onlooker may ask of an [`Agent`], even in the middle of a decision.
@@ -40,6 +41,10 @@ pub trait Inspect<W: Word> {
     fn is_given(&self, element: Element<W>) -> bool;
     /// Whether `element` has o-support from the top state, for which no preference is kept.
     fn is_persistent(&self, element: Element<W>) -> bool;
+    /// Whether `element` has i-support from the firing that made its identifier, likewise.
+    fn is_innate(&self, element: Element<W>) -> bool;
+    /// The identifier whose innate elements go when `preference` does.
+    fn offspring(&self, preference: Preference<W>) -> Option<Identifier<W>>;
     /// Whether `preference` outlasts its instantiation.
     fn is_o_supported(&self, preference: Preference<W>) -> bool;
 
@@ -53,8 +58,13 @@ pub trait Inspect<W: Word> {
     fn memory_of(&self, node: Node<W>) -> Node<W>;
     /// Whether a join finds a state or an unconnected identifier, and so is no written condition.
     fn joins_root(&self, join: Node<W>) -> bool;
-    /// The identifier that the tokens of `memory` wait on: a binding, but in a justification.
-    fn awaited(&self, memory: Node<W>) -> Symbol<W>;
+    /// The identifier, attribute and value that `join` wants. The first is a binding, but in a
+    /// justification, and the others are null for any.
+    fn pattern(&self, join: Node<W>) -> [Symbol<W>; 3];
+    /// The other tests of a join, or the conditions of a conjunctive node.
+    fn tests(&self, node: Node<W>) -> impl Iterator<Item = Clause<W>>;
+    /// All the clauses that a node has a list of, a production's actions included.
+    fn clauses(&self, node: Node<W>) -> impl Iterator<Item = Clause<W>>;
     /// The identifier, attribute and value of `clause`.
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3];
     /// The referent of an action, which may be short, or null.
@@ -70,7 +80,9 @@ pub trait Inspect<W: Word> {
     fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>>;
     /// The i-supported preferences that the token of a production node has made.
     fn supported_by(&self, token: Token<W>) -> List<W, Preference<W>>;
-    /// The top node, and the records that neither it nor a state leads to, but for those of learning.
+    /// The cells that have been used, and are free now.
+    fn free_cells(&self) -> impl Iterator<Item = W>;
+    /// On the brick: the top node, and the records that neither it nor a state leads to, but for those of learning.
     fn other_records(&self) -> impl Iterator<Item = (W, Layout)>;
 }
 
@@ -80,16 +92,17 @@ pub struct Layout {
     /// Such as `a token`.
     pub name: &'static str,
     words: i16,
-    /// How many of them a permanent one keeps.
-    packed_words: i16,
+    /// How many words at its start are left off.
+    skipped: i16,
+    /// The first word that a permanent one keeps, and the first after those.
+    kept: [i16; 2],
     /// Its own, and those of the record that it is a view of.
     claims: [&'static [Claim]; 2],
 }
 
 #[allow(missing_docs, reason = "each is the record of its name")]
 impl Layout {
-    pub const ALPHA: Self = Self::cell("an alpha memory", Alpha::CLAIMS, &[]).packs_to(4);
-    pub const CLAUSE: Self = Self::cell("a clause", Clause::CLAIMS, &[]).packs_to(5);
+    pub const CLAUSE: Self = Self::cell("a clause", Clause::CLAIMS, &[]).packs_to([0, 5]);
     pub const ELEMENT: Self = Self::cell("an element", Element::CLAIMS, &[]);
     pub const IDENTIFIER: Self = Self::cell("an identifier", Identifier::CLAIMS, &[]);
     pub const INSTANTIATION: Self =
@@ -105,25 +118,20 @@ impl Layout {
         words: GLOBAL_WORDS,
         ..Self::cell("the globals", Globals::CLAIMS, &[])
     };
-    const TABLES: Self = Self {
-        words: i16::TABLES / 2,
-        ..Self::cell("the table of alpha memories", &[], &[])
-    };
+    const JOINS: Self = Self::cell("the table of joins", &[], &[]);
 
     const fn cell(name: &'static str, own: &'static [Claim], base: &'static [Claim]) -> Self {
         Self {
             name,
             words: i16::CELL_WORDS,
-            packed_words: i16::CELL_WORDS,
+            skipped: 0,
+            kept: [0, i16::CELL_WORDS],
             claims: [own, base],
         }
     }
 
-    const fn packs_to(self, packed_words: i16) -> Self {
-        Self {
-            packed_words,
-            ..self
-        }
+    const fn packs_to(self, kept: [i16; 2]) -> Self {
+        Self { kept, ..self }
     }
 
     /// A node of this kind.
@@ -131,19 +139,21 @@ impl Layout {
         let node = Self::cell("a node", Node::CLAIMS, &[]);
         match kind {
             NodeKind::PRODUCTION => {
-                Self::cell("a production", Production::CLAIMS, Node::CLAIMS).packs_to(4)
+                Self::cell("a production", Production::CLAIMS, Node::CLAIMS).packs_to([1, 5])
             }
-            NodeKind::MEMORY => node.packs_to(5),
-            NodeKind::PARTNER => node.packs_to(6),
+            NodeKind::MEMORY => node.packs_to([0, 5]),
+            NodeKind::PARTNER => node.packs_to([1, 6]),
+            NodeKind::POSITIVE => node.packs_to([1, 8]),
             _ => node,
         }
     }
 
-    /// The same without the words at its end that a permanent one does not use.
+    /// The same without the words at its ends that a permanent one does not use.
     #[must_use]
     pub fn packed(self) -> Self {
         Self {
-            words: self.packed_words,
+            skipped: self.kept[0],
+            words: self.kept[1] - self.kept[0],
             ..self
         }
     }
@@ -151,6 +161,11 @@ impl Layout {
     /// Its size.
     pub fn bytes(self) -> u16 {
         2 * self.words.cast_unsigned()
+    }
+
+    /// The distance from its handle to its first word.
+    pub fn start(self) -> u16 {
+        2 * self.skipped.cast_unsigned()
     }
 
     /// The names of the fields that share a word.
@@ -213,7 +228,18 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
     }
 
     fn is_persistent(&self, element: Element<W>) -> bool {
-        self.is_persistent(element)
+        self.has(element.flags(), element_flag::PERSISTENT)
+    }
+
+    fn is_innate(&self, element: Element<W>) -> bool {
+        self.has(element.flags(), element_flag::INNATE)
+    }
+
+    fn offspring(&self, preference: Preference<W>) -> Option<Identifier<W>> {
+        let bears = self.has(preference.flags(), preference_flag::BEARS);
+        self.get(preference.referent())
+            .as_identifier()
+            .filter(|_| bears)
     }
 
     fn is_o_supported(&self, preference: Preference<W>) -> bool {
@@ -238,13 +264,32 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
     }
 
     fn joins_root(&self, join: Node<W>) -> bool {
-        let first_test = self.first(join.clauses());
-        self.get(self.get(join.alpha()).attribute()) == Symbol::goal()
+        let first_test = self.tests(join).next();
+        self.attribute_of(join) == Symbol::goal()
             || first_test.is_some_and(|test| self.get(test.value()) == Symbol::object())
     }
 
-    fn awaited(&self, memory: Node<W>) -> Symbol<W> {
-        self.awaited(memory)
+    fn pattern(&self, join: Node<W>) -> [Symbol<W>; 3] {
+        [
+            self.awaited(join),
+            self.attribute_of(join),
+            self.value_of(join),
+        ]
+    }
+
+    fn tests(&self, node: Node<W>) -> impl Iterator<Item = Clause<W>> {
+        self.clauses_from(match self.node_kind(node) {
+            NodeKind::CONJUNCTIVE => self.first_clause(node),
+            _ => self.first_test(node),
+        })
+    }
+
+    fn clauses(&self, node: Node<W>) -> impl Iterator<Item = Clause<W>> {
+        self.clauses_from(match self.node_kind(node) {
+            NodeKind::PRODUCTION => self.get(node.production().actions().head()),
+            NodeKind::MEMORY | NodeKind::PARTNER => Clause::NULL,
+            _ => self.first_clause(node),
+        })
     }
 
     fn operands(&self, clause: Clause<W>) -> [Symbol<W>; 3] {
@@ -256,9 +301,7 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
     }
 
     fn inside(&self, clause: Clause<W>) -> impl Iterator<Item = Clause<W>> {
-        let found = |clause: Clause<W>| Some(clause).filter(|it| !it.is_null());
-        let next = move |it: &Clause<W>| found(self.get(it.rest().head()));
-        core::iter::successors(found(self.first_inside(clause)), next)
+        self.clauses_from(self.first_inside(clause))
     }
 
     fn is_permanent(&self, record: impl Stored<W>) -> bool {
@@ -277,23 +320,37 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
         Instantiation::of(token).preferences()
     }
 
-    fn other_records(&self) -> impl Iterator<Item = (W, Layout)> {
-        let (tables, root) = (Globals::<W>::start(), self.get(Globals::root()));
+    fn free_cells(&self) -> impl Iterator<Item = W> {
         let cell = |cell: W| Some(cell).filter(|&it| it != W::ZERO);
-        let first_free = cell(self.get(Globals::free()).0);
-        let free = core::iter::successors(first_free, move |&it| cell(self.machine.load(it)));
+        let first = cell(self.get(Globals::free()).0);
+        core::iter::successors(first, move |&it| cell(self.machine.load(it)))
+    }
+
+    fn other_records(&self) -> impl Iterator<Item = (W, Layout)> {
+        let (globals, root) = (Globals::<W>::start(), self.get(Globals::root()));
+        let joins = Layout {
+            words: self.table_of_joins() / 2,
+            ..Layout::JOINS
+        };
         let of_root = self
             .iter(root.elements())
             .map(|it| (it.word(), Layout::ELEMENT));
         [
-            (tables, Layout::TABLES),
-            (tables.plus(W::TABLES), Layout::GLOBALS),
+            (globals.offset(-self.table_of_joins()), joins),
+            (globals, Layout::GLOBALS),
             (root.word(), Layout::IDENTIFIER),
-            (self.get(Globals::wildcard()).word(), Layout::ALPHA),
             (self.top_node().word(), Layout::node(NodeKind::MEMORY)),
         ]
         .into_iter()
         .chain(of_root)
-        .chain(free.map(|it| (it, Layout::FREE)))
+        .chain(self.free_cells().map(|it| (it, Layout::FREE)))
+    }
+}
+
+impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    fn clauses_from(&self, first: Clause<W>) -> impl Iterator<Item = Clause<W>> {
+        let found = |clause: Clause<W>| Some(clause).filter(|it| !it.is_null());
+        let next = move |it: &Clause<W>| found(self.get(it.rest().head()));
+        core::iter::successors(found(first), next)
     }
 }

@@ -150,7 +150,7 @@ mod tests;
 mod word;
 
 pub use clause::{Clause, Kind};
-pub use decide::Impasse;
+pub use decide::{Descriptions, Impasse};
 pub use heap::Stored;
 pub use learn::SymbolTypes;
 pub use machine::{Event, Fault, Machine};
@@ -161,8 +161,9 @@ pub use symbol::{Field, Symbol};
 pub use word::Word;
 
 use inspect::{
-    Alpha, Element, Identifier, List, NodeKind, Observation, Phase, Place, Preference, State, Token,
+    Element, Identifier, List, NodeKind, Observation, Phase, Place, Preference, State, Token,
 };
+use rete::Alpha;
 
 /// The agent that lives in a machine's memory. This wrapper has no state of its own.
 #[derive(Clone, Debug)]

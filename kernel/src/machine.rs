@@ -2,7 +2,8 @@
 
 use core::cmp::Ordering;
 
-use crate::{Agent, Clause, Identifier, Kind, Node, Preference, Production, Symbol, Token, Word};
+use crate::{Agent, Clause, Element, Identifier, Kind, Node, Preference, Production};
+use crate::{Symbol, Token, Word};
 
 /// Memory for an agent, and a way out for what it does.
 pub trait Machine {
@@ -231,6 +232,9 @@ pub enum Observation<W> {
     Fired(Production<W>),
     /// The firing in hand made this preference, which has o-support or not.
     Preferred(Preference<W>, bool),
+    /// The firing in hand gave this element to one of its new identifiers. It is in working memory
+    /// at once, with its support, and is neither `Preferred` nor `Added`.
+    Endowed(Element<W>),
     /// An instantiation retracted.
     Retracted(Production<W>),
     /// A backtrace found that this rule tested this higher element or negation, or made this test.

@@ -1,7 +1,7 @@
 //! What a host may choose about an agent, and the making of one in blank memory.
 
 use crate::heap::{Count, Globals};
-use crate::{Agent, Level, Machine, Word};
+use crate::{Agent, Descriptions, Level, Machine, Word};
 
 /// In which states results become chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +48,14 @@ pub struct Settings {
     pub prohibits: bool,
     /// Whether a state with nothing proposed waits, without a substate.
     pub wait_snc: bool,
+    /// Those that states have. `ITEM_COUNT` stands for `^non-numeric-count` too.
+    pub descriptions: Descriptions,
     /// Whether a substate lists the items that have no numeric preference as `^non-numeric`.
     pub non_numeric: bool,
     /// Whether the root lists every identifier, for conditions that no state leads to.
     pub list_objects: bool,
+    /// About how many conditions the rules have. The brick sizes its table of joins by it.
+    pub conditions: usize,
     /// How an indifferent choice is made.
     pub selection: Selection,
     /// The start of the random sequence. Zero counts as one.
@@ -110,7 +114,8 @@ impl Settings {
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes an agent with no rules and no state, in zeroed memory that ends at `floor`.
     pub fn format(&mut self, floor: W, settings: &Settings) {
-        self.format_heap(floor);
+        let table = self.format_joins(settings);
+        self.format_heap(floor, table);
         self.configure(settings);
         self.seed(settings.seed);
         self.set(Globals::cut(), Level::UNKNOWN);
@@ -121,10 +126,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Hears that a host has packed the rules before the first decision, and has corrected every
     /// word that looks like an address, which may have spoilt the settings. The records from
-    /// `permanent` up are packed, and cells lie from `frontier` to there.
+    /// `permanent` up are packed, and cells lie from `frontier` to there. None of them is free.
     pub fn take_packed(&mut self, permanent: W, frontier: W, settings: &Settings) {
         self.set(Globals::permanent(), Count(permanent));
         self.set(Globals::frontier(), Count(frontier));
+        self.set(Globals::free(), Count(W::ZERO));
         self.configure(settings);
         self.seed(settings.seed);
     }
@@ -132,6 +138,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Takes all of `settings` but the seed.
     pub fn configure(&mut self, settings: &Settings) {
         self.set(Globals::options(), settings.options());
+        self.set(Globals::descriptions(), settings.descriptions);
         let waves = W::truncate(settings.max_elaborations);
         self.set(Globals::max_elaborations(), Count(waves));
         // A 16-bit count that starts at -1 has 65,535 steps to zero.

@@ -49,7 +49,9 @@ pub trait Word:
     /// The quotient, rounded toward zero, unless `other` is zero.
     fn over(self, other: Self) -> Option<Self>;
     /// Where in hash table number `table` a key belongs, as a distance from the first table.
-    fn bucket(table: i16, key: [Self; 3]) -> Self;
+    fn bucket(_table: i16, _key: [Self; 3]) -> Self {
+        unreachable!("only indexed words have these tables")
+    }
 
     /// The wrapping sum with a small number.
     #[inline(always)]
@@ -92,15 +94,9 @@ macro_rules! arithmetic {
 impl Word for i16 {
     const TOP: Self = brick::TOP.cast_signed();
     const INDEXED: bool = false;
-    const TABLES: Self = 2 * 32;
+    const TABLES: Self = 0;
     const HOST: bool = false;
     arithmetic!();
-
-    /// There is one table, of 32 buckets, and the sum's low byte picks one.
-    #[inline(always)]
-    fn bucket(_table: i16, [a, b, c]: [Self; 3]) -> Self {
-        Self::from((a.plus(b).plus(c) as u8 >> 2) & 0x3e)
-    }
 }
 
 const BUCKET_BITS: u32 = 17;

@@ -52,7 +52,7 @@ impl<'a> Agent<'a> {
     /// The most words of a buffer that an agent can use.
     pub const MOST_WORDS: usize = (brick::TOP as usize - 0x8000) / 2;
 
-    /// Copies `image` into `heap`. What it leaves free is for working memory and chunks.
+    /// Copies `image` into `heap`, and makes the top state. The rest is for working memory and chunks.
     pub fn load(image: &Image, heap: &'a mut [u16]) -> Result<Self, Error> {
         if image.kernel != brick::VERSION {
             return Err(Error::Version);
@@ -64,7 +64,8 @@ impl<'a> Agent<'a> {
         heap[free..].copy_from_slice(image.words);
         let mut agent = Self { heap, fault: None };
         agent.call(&mut drop, |kernel| {
-            kernel.set_floor(i16::TOP - 2 * length as i16)
+            kernel.set_floor(i16::TOP - 2 * length as i16);
+            kernel.start();
         })?;
         Ok(agent)
     }

@@ -101,6 +101,10 @@ pub fn status() -> Status {
     STATUS.get()
 }
 
+pub fn start<B: Board>() {
+    kernel::<B>().start();
+}
+
 pub fn input_link<B: Board>() -> i16 {
     kernel::<B>().input_link()
 }

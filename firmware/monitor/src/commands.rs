@@ -90,6 +90,7 @@ fn execute<B: Board>() -> Result<(), Infallible> {
                 address = address.wrapping_add(2);
             }
         }
+        opcode::START => agent::start::<B>(),
         opcode::INITIALIZE => agent::call::<B>(Call::Initialize),
         code @ (opcode::ADD | opcode::REMOVE) => {
             for field in agent::ELEMENT.iter() {

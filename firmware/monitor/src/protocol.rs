@@ -47,6 +47,8 @@ pub mod opcode {
     pub const SAMPLE: u8 = 10;
     /// A [`Signature`](super::Signature), for the logbook.
     pub const SIGN: u8 = 11;
+    /// Makes the top state of the image that was loaded, unless it has one. This is not timed.
+    pub const START: u8 = 12;
 }
 
 /// Where bytes go.

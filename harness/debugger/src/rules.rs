@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use soarlet_agent::{Agent, Options, Revision};
 use soarlet_inspect::Symbol;
-use soarlet_lang::Program;
+use soarlet_lang::{Program, Uses};
 use soarlet_model::Error;
 use soarlet_model::text::counted;
 
@@ -22,7 +22,8 @@ impl Debugger<'_> {
         let fired = self.timeline.tally.firings.keys().cloned().collect();
         let mut new = old.amend(text, self.directories.current(), fired)?;
         let revision = Arc::new(Revision::between(&old, &new));
-        Agent::new(
+        Agent::ready_for(
+            &Uses::of(&revision.added.rules),
             &revision.added,
             &Options::default(),
             self.timeline.configuration,

@@ -66,7 +66,7 @@ pub(super) struct Timeline<'a> {
 
 impl<'a> Timeline<'a> {
     pub fn new(scenario: &'a Scenario, configuration: Configuration) -> Result<Self, Error> {
-        let agent = scenario.agent(configuration)?;
+        let agent = scenario.whole_agent(configuration)?;
         Self::of(
             agent,
             scenario,

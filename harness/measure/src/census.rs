@@ -40,8 +40,8 @@ impl<'a> Census<'a> {
 
     /// Notes a record, and tells whether it is new.
     fn add(&mut self, handle: impl Stored<i16>, layout: Layout, owner: Node<i16>) -> bool {
-        let address = handle.word().cast_unsigned();
-        let is_new = address != 0 && !self.records.contains_key(&address);
+        let address = handle.word().cast_unsigned() + layout.start();
+        let is_new = handle.word() != 0 && !self.records.contains_key(&address);
         if is_new {
             self.records.insert(address, Record { layout, owner });
         }
@@ -58,19 +58,13 @@ impl<'a> Census<'a> {
         while let Some(node) = pending.pop() {
             let kind = view.node_kind(node);
             self.add_part(node, Layout::node(kind), node);
-            if kind == NodeKind::PRODUCTION {
-                self.add_clauses(view.iter(node.production().actions()).collect(), node);
-                continue;
+            self.add_clauses(view.clauses(node).collect(), node);
+            if kind != NodeKind::PRODUCTION {
+                pending.extend(view.iter(node.children()));
             }
-            pending.extend(view.iter(node.children()));
             if kind == NodeKind::CONJUNCTIVE {
                 pending.push(view.get(node.subnetwork()));
-            } else if kind.joins() {
-                self.add_part(view.get(node.alpha()), Layout::ALPHA, node);
-            } else {
-                continue;
             }
-            self.add_clauses(view.iter(node.clauses()).collect(), node);
         }
     }
 
@@ -102,6 +96,11 @@ impl<'a> Census<'a> {
                 for preference in view.iter(view.supported_by(token)) {
                     self.add(preference, Layout::PREFERENCE, node);
                     self.add(view.get(preference.element()), Layout::ELEMENT, node);
+                    let offspring = view.offspring(preference).into_iter();
+                    let elements = offspring.flat_map(|id| view.iter(id.elements()));
+                    for element in elements.filter(|&it| view.is_innate(it)) {
+                        self.add(element, Layout::ELEMENT, node);
+                    }
                 }
             }
         }
@@ -135,7 +134,7 @@ impl<'a> Census<'a> {
         else {
             return "a word of a derivation or of another record that working memory does not reach".into();
         };
-        let word = (address - start).cast_signed() / 2;
+        let word = (address - start + record.layout.start()).cast_signed() / 2;
         let names = Vec::from_iter(
             record
                 .layout

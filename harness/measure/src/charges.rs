@@ -200,7 +200,7 @@ impl Charges {
     /// What tables call the [remainder](Self::remainder).
     pub const REMAINDER: &str = "(remainder: no one rule's)";
 
-    /// The cycles of a phase that were no one rule's: finding alpha memories, keeping the agenda
+    /// The cycles of a phase that were no one rule's: finding joins, keeping the agenda
     /// and working memory, deciding, and matching justifications.
     pub fn remainder(&self, phase: Phase) -> u64 {
         let rules = self.rules.iter().map(|it| it.cycles.of(phase));

@@ -76,7 +76,7 @@ fn count<W: HostWord>(engine: &mut Engine<W>) {
         // The matches of the first state are there before anyone can listen.
         let rules = view.machine.names.iter();
         let nodes = rules.flat_map(|(rule, _)| network::conditions(view, rule).concat());
-        for node in HashSet::<_>::from_iter(nodes) {
+        for node in HashSet::<_>::from_iter(nodes.filter(|&it| view.node_kind(it).stores())) {
             view.iter(node.tokens()).for_each(|_| counter.arrive(node));
         }
         counter
@@ -205,9 +205,12 @@ impl Ledger {
             .iter()
             .map(|(it, name)| (name, it))
             .collect();
-        let paths = Vec::from_iter(rules.iter().filter_map(|&rule| {
-            let production = *productions.get(&*rule.name)?;
-            Some((rule, production, network::conditions(&view, production)))
+        let paths = Vec::from_iter(rules.iter().map(|&rule| {
+            // A rule that can never fire is not in the network.
+            match productions.get(&*rule.name) {
+                Some(&it) => (rule, it, network::conditions(&view, it)),
+                None => (rule, Production::NULL, Vec::new()),
+            }
         }));
         let mut users = HashMap::<_, u64>::new();
         for &node in paths
@@ -264,7 +267,8 @@ impl Ledger {
                     }
                 },
             );
-            let whole = share(&[conditions.concat(), vec![production.node()]].concat());
+            let own = Some(production.node()).filter(|it| !it.is_null());
+            let whole = share(&[conditions.concat(), Vec::from_iter(own)].concat());
             RuleCost {
                 name: rule.name.clone(),
                 source: source(program, rule),

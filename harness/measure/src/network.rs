@@ -11,6 +11,8 @@ use soarlet_kernel::{self as kernel, Production, Stored};
 pub struct Node {
     /// Its handle.
     pub address: u16,
+    /// From there to its first word.
+    pub(crate) start: u16,
     pub(crate) bytes: u16,
     pub(crate) ends_rule: bool,
 }
@@ -74,9 +76,13 @@ pub(crate) fn lasting(view: &View<i16>) -> Vec<Node> {
             .chain([rule.node()])
     });
     let is_last = |node| view.node_kind(node) == NodeKind::PRODUCTION;
-    Vec::from_iter(nodes.map(|node| Node {
-        address: node.word().cast_unsigned(),
-        bytes: layout(view, node, Layout::node(view.node_kind(node))).bytes(),
-        ends_rule: is_last(node),
+    Vec::from_iter(nodes.map(|node| {
+        let layout = layout(view, node, Layout::node(view.node_kind(node)));
+        Node {
+            address: node.word().cast_unsigned(),
+            start: layout.start(),
+            bytes: layout.bytes(),
+            ends_rule: is_last(node),
+        }
     }))
 }

@@ -8,4 +8,4 @@ mod stack;
 pub(crate) use consistency::Progress;
 pub(crate) use procedure::{CANDIDATES, Candidate};
 pub(crate) use stack::{BELOW, flag as state_flag};
-pub use stack::{Impasse, State};
+pub use stack::{Descriptions, Impasse, State};

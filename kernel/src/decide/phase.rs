@@ -1,6 +1,6 @@
 //! Making a decision.
 
-use super::{Impasse, State, state_flag};
+use super::{Descriptions, Impasse, State, state_flag};
 use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::learn::Derivation;
@@ -134,7 +134,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             count = count.offset(1);
         }
-        if let Some(count) = Symbol::integer(count).filter(|_| count != W::ZERO) {
+        if let Some(count) = Symbol::integer(count).filter(|_| count != W::ZERO)
+            && self.describes(Descriptions::ITEM_COUNT)
+        {
             self.give(id, counted, count);
         }
     }

@@ -51,6 +51,44 @@ impl Impasse {
     }
 }
 
+code! {
+    /// Some of the attributes by which the architecture describes a state. Each is a bit.
+    Descriptions {
+        /// `^type`
+        TYPE = 1,
+        /// `^impasse`
+        IMPASSE = 2,
+        /// `^attribute`
+        ATTRIBUTE = 4,
+        /// `^choices`
+        CHOICES = 8,
+        /// `^quiescence`
+        QUIESCENCE = 16,
+        /// `^item-count`
+        ITEM_COUNT = 32,
+    }
+}
+
+impl Descriptions {
+    /// Those whose names are `wanted`.
+    pub fn named(wanted: impl Fn(&str) -> bool) -> Self {
+        let all = [
+            (Self::TYPE, "type"),
+            (Self::IMPASSE, "impasse"),
+            (Self::ATTRIBUTE, "attribute"),
+            (Self::CHOICES, "choices"),
+            (Self::QUIESCENCE, "quiescence"),
+            (Self::ITEM_COUNT, "item-count"),
+        ];
+        Self(
+            all.iter()
+                .filter(|(_, name)| wanted(name))
+                .map(|(it, _)| it.0)
+                .sum(),
+        )
+    }
+}
+
 pub(crate) mod flag {
     /// Its operator preferences have changed since it was last decided.
     pub const CHANGED: i16 = 1;
@@ -113,7 +151,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
         let goal = self.give(self.get(Globals::root()), Symbol::goal(), id.symbol());
         self.set(id.anchor(), goal);
-        self.give(id, Symbol::state_type(), Symbol::state());
+        self.describe(
+            id,
+            Descriptions::TYPE,
+            Symbol::state_type(),
+            Symbol::state(),
+        );
         self.furnish(id);
         if impasse == Impasse::NONE {
             self.give(id, Symbol::superstate(), Symbol::nil());
@@ -124,11 +167,40 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             _ => Symbol::none(),
         };
         self.give(id, Symbol::superstate(), self.get(superstate.id()).symbol());
-        self.give(id, Symbol::impasse(), impasse.name());
-        self.give(id, Symbol::attribute(), impasse.attribute());
-        self.give(id, Symbol::choices(), choices);
-        self.give(id, Symbol::quiescence(), Symbol::t());
+        self.describe(id, Descriptions::IMPASSE, Symbol::impasse(), impasse.name());
+        self.describe(
+            id,
+            Descriptions::ATTRIBUTE,
+            Symbol::attribute(),
+            impasse.attribute(),
+        );
+        self.describe(id, Descriptions::CHOICES, Symbol::choices(), choices);
+        self.describe(
+            id,
+            Descriptions::QUIESCENCE,
+            Symbol::quiescence(),
+            Symbol::t(),
+        );
         state
+    }
+
+    /// Whether states have this description, which they do only if some rule could test it.
+    #[inline(always)]
+    pub(super) fn describes(&self, which: Descriptions) -> bool {
+        self.get(Globals::descriptions()).0 & which.0 != 0
+    }
+
+    #[inline(always)]
+    fn describe(
+        &mut self,
+        state: Identifier<W>,
+        which: Descriptions,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) {
+        if self.describes(which) {
+            self.give(state, attribute, value);
+        }
     }
 
     /// Has each new state given an element for every clause from `first` on, such as

@@ -46,9 +46,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             wanted = wanted.offset(-PER_NEW_IDENTIFIER);
         }
         let newest = self.get(Globals::unsettled().head());
-        let mut actions = self.walk(production.actions());
-        while let Some(action) = actions.next(self) {
-            self.act(action, firing, newest);
+        // Actions on one identifier come together, so it is found once for all of them.
+        let (mut operand, mut id) = (Symbol::NULL, Symbol::NULL);
+        let mut action = self.get(production.actions().head());
+        while !action.is_null() {
+            if self.get(action.id()) != operand {
+                operand = self.get(action.id());
+                id = self.evaluate(operand, instantiation, newest);
+            }
+            self.act(action, id, firing, newest);
+            action = self.get(action.rest().head());
         }
         if !derivation.is_null() {
             self.return_results(work);
@@ -56,10 +63,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     #[inline(always)]
-    fn act(&mut self, action: Clause<W>, firing: Firing<W>, newest: Identifier<W>) {
-        let id = self.evaluate_at(action.id(), firing.instantiation, newest);
+    fn act(&mut self, action: Clause<W>, id: Symbol<W>, firing: Firing<W>, newest: Identifier<W>) {
         let mut value = self.evaluate_at(action.value(), firing.instantiation, newest);
         let attribute = self.evaluate_at(action.attribute(), firing.instantiation, newest);
+        let kind = self.get(action.preference());
+        if kind == PreferenceKind::INNATE && firing.derivation.is_null() {
+            if !value.is_null() {
+                let id = Identifier::from_symbol(id);
+                self.endow(id, [attribute, value], firing.work.is_o_supported());
+            }
+            return;
+        }
         let Some(id) = id.as_identifier() else {
             return self.perform(self.get(action.kind()), value);
         };
@@ -71,7 +85,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             if !W::HOST
                 && referent.as_integer().is_some()
-                && self.get(action.preference()) == PreferenceKind::BINARY_INDIFFERENT
+                && kind == PreferenceKind::BINARY_INDIFFERENT
             {
                 self.machine.fault(Fault::NeedsHost);
             }
@@ -85,12 +99,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if !attribute.is_null() && !value.is_null() {
             let preference = self.prefer(
                 firing,
-                self.get(action.preference()),
+                kind.without_hints(),
                 id,
                 [attribute, value, referent],
             );
-            if !firing.derivation.is_null() && self.learns() {
-                self.note_action(action, preference, newest);
+            if !firing.derivation.is_null() {
+                if self.learns() {
+                    self.note_action(action, preference, newest);
+                }
+            } else if kind == PreferenceKind::BEARER && !firing.work.is_o_supported() {
+                self.bear(preference, value);
             }
         }
     }

@@ -64,14 +64,29 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// While there is no substate, a rule that is known to have i-support needs no look at its match.
+    /// While there is no substate, most rules need no look at their match.
     #[inline(always)]
     pub(super) fn classify(&self, instantiation: Instantiation<W>) -> Work {
-        let kind = self.get(self.get(instantiation.production()).kind());
-        if kind == ProductionKind::I_SUPPORTED && self.get(Globals::bottom()) == Level::TOP {
-            return Work(Level::TOP.0);
+        if self.get(Globals::bottom()) == Level::TOP {
+            match self.get(self.get(instantiation.production()).kind()) {
+                ProductionKind::I_SUPPORTED => return Work(Level::TOP.0),
+                ProductionKind::APPLICATION if self.is_only_an_operator() => {
+                    return Work(Level::TOP.0 | status::O_SUPPORTED);
+                }
+                _ => {}
+            }
         }
         self.classify_match(instantiation)
+    }
+
+    /// Whether the top state's operator is an identifier to which only its proposal and its
+    /// selection lead. No application can then be elaborating it.
+    #[inline(always)]
+    fn is_only_an_operator(&self) -> bool {
+        let selection = self.get(self.get(Globals::<W>::states().head()).operator());
+        !selection.is_null()
+            && (self.get(selection.value()).as_identifier())
+                .is_some_and(|it| self.has_two_links(it))
     }
 
     #[inline(never)]
@@ -119,7 +134,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             let target = self.target(action, token);
             let proposes = self.get(action.attribute()) == Symbol::operator()
-                && self.get(action.preference()) == PreferenceKind::ACCEPTABLE
+                && self.get(action.preference()).without_hints() == PreferenceKind::ACCEPTABLE
                 && target.as_identifier().is_some_and(|id| self.is_state(id));
             if proposes || target == tested.operator {
                 return i_supported;

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::{Count, Link};
-use crate::decide::{self, Candidate};
+use crate::decide::{self, Candidate, Descriptions};
 use crate::fire::Instantiation;
 use crate::learn::{self, Derivation, Duplicate, Identity, MultiAttribute};
 use crate::{Alpha, Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
@@ -12,7 +12,7 @@ use crate::{Stored, Token, Word, clause, memory, rete};
 /// A whole number of the brick's cells, since the low bits of an address are a tag.
 pub(crate) const GLOBAL_WORDS: i16 = 56;
 
-/// A hash table. Only the first exists unless [`Word::INDEXED`] holds.
+/// A hash table. They exist only where [`Word::INDEXED`] holds.
 #[derive(Clone, Copy)]
 pub(crate) enum Table {
     /// Alpha memories, by attribute and value.
@@ -92,6 +92,7 @@ globals! {
     random: i16 = 6,
     max_elaborations: Count<W> = 7,
     max_level: Level = 8,
+    descriptions: Descriptions = 50,
 
     top_node: Node<W> = 9,
     /// The serial number of the newest join.
@@ -142,6 +143,10 @@ globals! {
 
     /// The alpha memory for any attribute and value.
     wildcard: Alpha<W> = 32,
+    /// With 16-bit words: the joins that take any attribute.
+    wildcards: Node<W> = 32 over wildcard by rete::SUCCESSOR,
+    /// With 16-bit words: all ones, but for the bits that pick a pair of buckets of joins.
+    bucket_bits: Count<W> = 49,
     /// Retracted preferences of removed substates, whose elements have yet to hear of it.
     lingering: Preference<W> = 33 by memory::IN_WAVE,
 

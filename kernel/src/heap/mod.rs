@@ -5,7 +5,7 @@
 //! other, and the heap never fragments.
 //!
 //! The rules that an agent starts with are never freed. So a host may pack their records for the
-//! brick, leaving off the words at the end of each that its [`Layout`](crate::inspect::Layout) does
+//! brick, leaving off the words at either end of each that its [`Layout`](crate::inspect::Layout) does
 //! not use.
 
 #[macro_use]
@@ -30,9 +30,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::floor(), Count(floor));
     }
 
-    pub(crate) fn format_heap(&mut self, floor: W) {
+    /// Cells start `reserved` below the globals and the tables.
+    pub(crate) fn format_heap(&mut self, floor: W, reserved: W) {
         self.set_floor(floor);
-        self.set(Globals::frontier(), Count(Globals::start()));
+        self.set(
+            Globals::frontier(),
+            Count(Globals::<W>::start().minus(reserved)),
+        );
     }
 
     /// Lets a 16-bit heap that has reached its floor go on from `top` down to `bottom`. The words

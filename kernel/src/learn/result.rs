@@ -227,7 +227,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     level = level.below();
                 }
             }
-            if self.is_empty(element.preferences()) && !self.is_persistent(element) {
+            if self.is_empty(element.preferences()) && !self.has_own_support(element) {
                 self.delete_element(element);
             }
         }

@@ -79,7 +79,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             true => (Globals::actions(), ProductionKind::PLAIN),
             false => (Globals::results(), ProductionKind::NEW_JUSTIFICATION),
         };
-        self.copy_clauses(actions.head(), Globals::draft().head());
+        self.copy_clauses(self.get(actions.head()), Globals::draft().head());
         self.set(Globals::new_identifiers(), Count(W::ZERO));
         if chunk {
             self.rewrite_all(Globals::draft(), end.0, Rewrite::Create);

@@ -21,6 +21,10 @@ pub(crate) mod flag {
     pub const PERSISTENT: i16 = 4;
     /// It may be in a goal dependency set.
     pub const DEPENDED_ON: i16 = 8;
+    /// It has i-support from the firing that made its identifier, which needs no record either.
+    pub const INNATE: i16 = 16;
+    /// The kinds of support that it keeps for itself.
+    pub const OWN_SUPPORT: i16 = PERSISTENT | INNATE;
 }
 
 record! {
@@ -73,9 +77,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.has(element.flags(), flag::GIVEN)
     }
 
-    /// Whether `element` has o-support from the top state, for which no preference is kept.
-    pub(crate) fn is_persistent(&self, element: Element<W>) -> bool {
-        self.has(element.flags(), flag::PERSISTENT)
+    /// Whether `element` is acceptable by a preference of which no record is kept.
+    #[inline(always)]
+    pub(crate) fn has_own_support(&self, element: Element<W>) -> bool {
+        self.has(element.flags(), flag::OWN_SUPPORT)
     }
 
     /// A list with every element of `id` that has this attribute and value. Null stands for any.
@@ -140,7 +145,23 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Makes an element that is not in working memory yet.
+    #[inline(always)]
     pub(super) fn new_element(
+        &mut self,
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) -> Element<W> {
+        // A rule can still find a collected identifier where it serves as an attribute.
+        if self.get(id.level()) == Level::UNKNOWN {
+            self.unsettle(id);
+        }
+        self.attach(id, attribute, value)
+    }
+
+    /// The same for an identifier that has a level or is unsettled.
+    #[inline(never)]
+    pub(super) fn attach(
         &mut self,
         id: Identifier<W>,
         attribute: Symbol<W>,
@@ -158,10 +179,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if W::INDEXED {
             self.push(Self::elements_with(id, attribute, Symbol::NULL), element);
             self.push(Self::elements_with(id, attribute, value), element);
-        }
-        // A rule can still find a collected identifier where it serves as an attribute.
-        if self.get(id.level()) == Level::UNKNOWN {
-            self.unsettle(id);
         }
         if let Some(value) = value.as_identifier() {
             self.link(element, value);
@@ -183,6 +200,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Puts `element` into working memory.
+    #[inline(never)]
     pub(super) fn show(&mut self, element: Element<W>) {
         self.raise(element.flags(), flag::IN_WORKING_MEMORY);
         self.machine

@@ -139,6 +139,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.has(id.flags(), flag::STATE)
     }
 
+    /// Whether `id`, which is the value of at least two elements, is that of no more.
+    #[inline(always)]
+    pub(crate) fn has_two_links(&self, id: Identifier<W>) -> bool {
+        let second = self.get(id.links().after(self.get(id.links().head())).head());
+        self.is_empty(id.links().after(second))
+    }
+
     /// Keeps an identifier's record from being reused, even if it is collected.
     #[inline(always)]
     pub(crate) fn hold(&mut self, symbol: Symbol<W>) {
@@ -154,7 +161,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    fn release_identifier(&mut self, mut id: Identifier<W>) {
+    pub(super) fn release_identifier(&mut self, mut id: Identifier<W>) {
         while self.add(id.holds(), -1) && self.get(id.level()) == Level::UNKNOWN {
             let matched = self.matched(id.symbol());
             self.free(id);

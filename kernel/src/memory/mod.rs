@@ -2,6 +2,7 @@
 
 mod element;
 mod identifier;
+mod innate;
 mod preference;
 
 pub use element::Element;

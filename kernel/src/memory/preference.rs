@@ -33,10 +33,25 @@ code! {
         NUMERIC_INDIFFERENT = 512,
         /// `@`
         RECONSIDER = 1024,
+
+        /// In an action: `+` on a new identifier, for an element that no other action can name.
+        /// Another action must be that identifier's `BEARER`.
+        INNATE = 2048 + 1,
+        /// In an action: `+` for a new identifier, by an element that is sure to be made.
+        BEARER = 4096 + 1,
     }
 }
 
 impl PreferenceKind {
+    /// The bits by which an action tells how to make its preference, and not what that says.
+    pub(crate) const HINTS: i16 = Self::INNATE.0 ^ Self::BEARER.0;
+
+    /// What the preference of an action of this kind says.
+    #[inline(always)]
+    pub(crate) fn without_hints(self) -> Self {
+        Self(self.0 & !Self::HINTS)
+    }
+
     /// Whether the two sets have a kind in common.
     #[inline(always)]
     pub(crate) fn meets(self, other: Self) -> bool {
@@ -60,6 +75,8 @@ pub(crate) mod flag {
     pub const IN_WAVE: i16 = 2;
     /// It was returned to a higher state.
     pub const RESULT: i16 = 4;
+    /// Its referent is an identifier whose innate elements it supports.
+    pub const BEARS: i16 = 8;
 }
 
 record! {
@@ -125,7 +142,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn retract(&mut self, preference: Preference<W>) {
         self.set(preference.kind(), PreferenceKind::SPENT);
         let flags = self.get(preference.flags());
-        self.set(preference.flags(), flag::IN_WAVE);
+        self.set(preference.flags(), flags & flag::BEARS | flag::IN_WAVE);
         if flags & flag::O_SUPPORTED != 0 && !self.get(preference.derivation()).is_null() {
             self.remove(
                 self.state_at(self.level_of(preference)).persistent(),
@@ -198,7 +215,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 self.weigh(element);
             }
             if spent {
-                self.release(self.get(preference.referent()));
+                if let Some(referent) = self.get(preference.referent()).as_identifier() {
+                    if self.has(preference.flags(), flag::BEARS) {
+                        self.end_innate_support(referent);
+                    }
+                    self.release_identifier(referent);
+                }
                 self.release_derivation(self.get(preference.derivation()));
                 self.free(preference);
             }
@@ -223,7 +245,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn reject(&mut self, reject: Preference<W>) {
         let element = self.get(reject.element());
         self.retract(reject);
-        self.lower(element.flags(), element_flag::PERSISTENT);
+        self.lower(element.flags(), element_flag::OWN_SUPPORT);
         let mut preferences = self.walk(element.preferences());
         while let Some(preference) = preferences.next(self) {
             if !self.has(preference.flags(), flag::IN_WAVE)
@@ -256,9 +278,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Puts `element` into working memory or takes it out, as its preferences now say.
-    fn weigh(&mut self, element: Element<W>) {
+    pub(super) fn weigh(&mut self, element: Element<W>) {
         let kinds = self.preference_kinds(element);
-        let acceptable = self.is_persistent(element) || kinds.meets(PreferenceKind::ACCEPTABLE);
+        let acceptable = self.has_own_support(element) || kinds.meets(PreferenceKind::ACCEPTABLE);
         let supported = if self.get(element.attribute()) == Symbol::proposal() {
             self.proposals_changed(self.get(element.id()));
             acceptable || kinds.meets(PreferenceKind::REQUIRE)

@@ -1,4 +1,4 @@
-//! Alpha memories: the way from a new element to the joins that may want it.
+//! Alpha memories, which exist only where [`Word::INDEXED`] holds.
 
 use super::Node;
 use super::node::SUCCESSOR;
@@ -7,15 +7,14 @@ use crate::{Agent, Element, List, Machine, Symbol, Word};
 
 record! {
     /// The elements that have a constant attribute, or a constant attribute and value.
-    pub Alpha {
+    pub(crate) Alpha {
         /// The attribute, or null for any.
         pub attribute: Symbol<W> = 1,
         /// The value, or null for any.
         pub value: Symbol<W> = 2,
-        /// How many joins and counted elements keep this record, where joins are unlinked.
-        /// Elsewhere it lasts while it has successors.
+        /// How many joins and elements keep this record.
         uses: Count<W> = 10,
-        /// How many elements match. Counted only where joins are unlinked.
+        /// How many elements match.
         pub(super) elements: Count<W> = 9,
     }
     lists {
@@ -37,65 +36,53 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn add_wildcard(&mut self) {
         let wildcard = self.hold_alpha(Symbol::NULL, Symbol::NULL);
         self.set(Globals::wildcard(), wildcard);
-        if W::INDEXED {
-            self.add(wildcard.elements(), 1);
-        }
+        self.add(wildcard.elements(), 1);
     }
 
-    /// Queues the tokens that `element` completes or blocks.
-    #[inline(never)]
-    pub(crate) fn match_element(&mut self, element: Element<W>) {
+    /// Counts `element` in its alpha memories. If `is_awaited`, their joins hear of it.
+    #[inline(always)]
+    pub(super) fn enter_alphas(&mut self, element: Element<W>, is_awaited: bool) {
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
-        self.enter_alpha(element, attribute, Symbol::NULL);
+        let alpha = self.enter_alpha(attribute, Symbol::NULL);
+        self.set(element.attribute_alpha(), alpha);
+        if is_awaited {
+            self.activate(alpha, element);
+        }
         if value.as_identifier().is_none() {
-            self.enter_alpha(element, attribute, value);
-        }
-        if !self.is_empty(self.get(Globals::wildcard()).successors())
-            && attribute != Symbol::proposal()
-        {
-            self.enter_alpha(element, Symbol::NULL, Symbol::NULL);
-        }
-    }
-
-    /// Deletes the tokens that rest on `element`.
-    #[inline(never)]
-    pub(crate) fn unmatch_element(&mut self, element: Element<W>) {
-        while let Some(token) = self.first(element.tokens()) {
-            let (node, parent) = (self.get(token.node()), self.get(token.parent()));
-            self.delete_tokens(token);
-            if node.is_null() {
-                self.requeue(parent);
+            let alpha = self.enter_alpha(attribute, value);
+            self.set(element.value_alpha(), alpha);
+            if is_awaited {
+                self.activate(alpha, element);
             }
         }
-        if W::INDEXED {
-            self.leave_alpha(self.get(element.attribute_alpha()));
-            if self.get(element.value()).as_identifier().is_none() {
-                self.leave_alpha(self.get(element.value_alpha()));
-            }
+        if is_awaited && attribute != Symbol::proposal() {
+            self.activate(self.get(Globals::wildcard()), element);
         }
     }
 
-    fn enter_alpha(&mut self, element: Element<W>, attribute: Symbol<W>, value: Symbol<W>) {
-        // A join that is built later must know whether its alpha memory is empty.
-        let alpha = if W::INDEXED && !attribute.is_null() {
-            let alpha = self.hold_alpha(attribute, value);
-            if self.get(alpha.elements()).0 == W::ZERO {
-                self.alpha_filled(alpha);
-            }
-            self.add(alpha.elements(), 1);
-            match value.is_null() {
-                true => self.set(element.attribute_alpha(), alpha),
-                false => self.set(element.value_alpha(), alpha),
-            }
-            alpha
-        } else {
-            self.find_alpha(attribute, value)
-        };
-        if !alpha.is_null() {
-            let mut successors = self.walk(alpha.successors());
-            while let Some(join) = successors.next(self) {
-                self.join_from_right(join, element);
-            }
+    #[inline(always)]
+    pub(super) fn leave_alphas(&mut self, element: Element<W>) {
+        self.leave_alpha(self.get(element.attribute_alpha()));
+        if self.get(element.value()).as_identifier().is_none() {
+            self.leave_alpha(self.get(element.value_alpha()));
+        }
+    }
+
+    /// Even one that no join has is kept, since a join that is built later must know if it is empty.
+    fn enter_alpha(&mut self, attribute: Symbol<W>, value: Symbol<W>) -> Alpha<W> {
+        let alpha = self.hold_alpha(attribute, value);
+        if self.get(alpha.elements()).0 == W::ZERO {
+            self.alpha_filled(alpha);
+        }
+        self.add(alpha.elements(), 1);
+        alpha
+    }
+
+    #[inline(always)]
+    fn activate(&mut self, alpha: Alpha<W>, element: Element<W>) {
+        let mut successors = self.walk(alpha.successors());
+        while let Some(join) = successors.next(self) {
+            self.join_from_right(join, element);
         }
     }
 
@@ -125,18 +112,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.set(alpha.value(), value);
             self.push(bucket(attribute, value), alpha);
         }
-        if W::INDEXED {
-            self.add(alpha.uses(), 1);
-        }
+        self.add(alpha.uses(), 1);
         alpha
     }
 
     pub(super) fn release_alpha(&mut self, alpha: Alpha<W>) {
-        let is_unused = match W::INDEXED {
-            true => self.add(alpha.uses(), -1),
-            false => self.is_empty(alpha.successors()) && !self.is_permanent(alpha),
-        };
-        if is_unused {
+        if self.add(alpha.uses(), -1) {
             let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
             self.take(bucket(attribute, value), alpha);
             self.free(alpha);

@@ -7,7 +7,9 @@ use crate::{Agent, Clause, Element, Identifier, Kind, Machine, Stored, Symbol, W
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn add_top_node(&mut self, root: Identifier<W>) {
-        self.add_wildcard();
+        if W::INDEXED {
+            self.add_wildcard();
+        }
         let node: Node<W> = self.allocate();
         self.set(Globals::top_node(), node);
         self.set(Globals::permanent(), Count(node.word()));
@@ -133,14 +135,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn tests_the_same(&self, node: Node<W>, condition: Clause<W>) -> bool {
-        let alpha = self.get(node.alpha());
-        (self.node_kind(node) == NodeKind::CONJUNCTIVE
-            || self.get(alpha.attribute()) == self.get(condition.attribute())
-                && self.get(alpha.value()) == self.get(condition.value()))
-            && self.same_clauses(
-                self.get(node.clauses().head()),
-                self.get(condition.inner().head()),
-            )
+        let inside = if self.node_kind(node) == NodeKind::CONJUNCTIVE {
+            self.get(node.clauses().head())
+        } else if self.attribute_of(node) == self.get(condition.attribute())
+            && self.value_of(node) == self.get(condition.value())
+        {
+            self.first_test(node)
+        } else {
+            return false;
+        };
+        self.same_clauses(inside, self.get(condition.inner().head()))
     }
 
     fn new_node(&mut self, parent: Node<W>, shape: Symbol<W>, key: W) -> Node<W> {
@@ -161,14 +165,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Gives a new node the clauses of `condition`, and its alpha memory or its subnetwork.
+    /// Gives a new node the clauses of `condition`, and its pattern or its subnetwork.
     fn equip(&mut self, node: Node<W>, condition: Clause<W>, nested: bool) {
         self.set(node.clauses().head(), self.get(condition.inner().head()));
         self.set(condition.inner().head(), Clause::NULL);
         if self.node_kind(node) != NodeKind::CONJUNCTIVE {
-            let alpha =
-                self.hold_alpha(self.get(condition.attribute()), self.get(condition.value()));
-            self.set(node.alpha(), alpha);
+            self.set_pattern(
+                node,
+                self.get(condition.attribute()),
+                self.get(condition.value()),
+            );
             return self.subscribe(node);
         }
         self.set(node.nested(), nested);
@@ -185,9 +191,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(node.subnetwork(), first);
     }
 
-    /// Makes `join` the first successor of its alpha memory.
+    /// Makes `join` the first that an element with its pattern activates.
     fn subscribe(&mut self, join: Node<W>) {
-        self.push(self.get(join.alpha()).successors(), join);
+        self.push(self.successors_with(join), join);
         if W::INDEXED {
             self.add(Globals::joins(), 1);
             self.set(join.serial(), self.get(Globals::joins()));
@@ -201,8 +207,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let join: Node<W> = self.allocate();
         self.set(join.shape(), shape(NodeKind::POSITIVE, id));
         self.hold(id);
-        self.set(join.alpha(), self.get(memory.alpha()));
-        self.set(join.clauses().head(), self.get(memory.clauses().head()));
+        self.set(join.attribute(), self.get(memory.attribute()));
+        self.set(join.detail(), self.get(memory.detail()));
         self.unlink_right(memory);
         self.set(memory.shape(), shape(NodeKind::MEMORY, id));
         self.set(memory.clauses().head(), Clause::NULL);

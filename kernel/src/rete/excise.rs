@@ -1,4 +1,4 @@
-//! Taking a justification out of the network again.
+//! Taking a justification, or a rule that cannot fire, out of the network again.
 
 use super::{Node, NodeKind, Production};
 use crate::{Agent, Machine, Observation, Word};
@@ -7,7 +7,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Removes a production that has no instantiation, and the nodes that only it used.
     /// No token may be queued.
     #[inline(always)]
-    pub(crate) fn excise(&mut self, production: Production<W>) {
+    pub fn excise(&mut self, production: Production<W>) {
         self.free_clauses(production.actions().head());
         self.prune(production.node());
     }
@@ -28,9 +28,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
             if kind.joins() {
                 self.unlink_right(node);
-                self.release_alpha(self.get(node.alpha()));
+                if W::INDEXED {
+                    self.release_alpha(self.get(node.alpha()));
+                }
             }
-            self.free_clauses(node.clauses().head());
+            if !self.first_clause(node).is_null() {
+                self.free_clauses(node.clauses().head());
+            }
             self.release(self.awaited(node));
             self.disown(node);
             let parent = self.get(node.parent());

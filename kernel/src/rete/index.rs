@@ -200,7 +200,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     pub(super) fn unlink_right(&mut self, join: Node<W>) {
-        self.remove(self.get(join.alpha()).successors(), join);
+        self.remove(self.successors_with(join), join);
     }
 
     #[inline(always)]

@@ -100,10 +100,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let Some(id) = self.get(token.key()).as_identifier() else {
             return;
         };
-        let alpha = self.get(join.alpha());
-        let attribute = self.get(alpha.attribute());
+        let attribute = self.attribute_of(join);
         let elements = if W::INDEXED {
-            if self.get(alpha.elements()).0 == W::ZERO {
+            if self.get(self.get(join.alpha()).elements()).0 == W::ZERO {
                 return;
             }
             self.narrowest_list(join, token, id)
@@ -114,8 +113,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(element) = next {
             let found = self.get(element.attribute());
             if (found == attribute || attribute.is_null() && found != Symbol::proposal())
-                && self.get(alpha.value()).admits(self.get(element.value()))
-                && (!W::INDEXED || self.get(element.id()) == id)
+                && (!W::INDEXED
+                    || self.value_of(join).admits(self.get(element.value()))
+                        && self.get(element.id()) == id)
                 && self.in_working_memory(element)
                 && self.passes(join, token, element)
             {
@@ -151,7 +151,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     fn passes(&self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {
-        self.is_empty(join.clauses()) || self.passes_tests(join, token, element)
+        let detail = self.get(join.detail());
+        detail.is_null()
+            || !W::INDEXED && detail == self.get(element.value())
+            || !self.first_clause(join).is_null() && self.passes_tests(join, token, element)
     }
 
     fn passes_tests(&self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {

@@ -29,7 +29,12 @@ code! {
 const KIND_MASK: i16 = 7;
 
 impl NodeKind {
-    /// Whether a node of this kind has an alpha memory.
+    /// Whether a node of this kind has a list of tokens.
+    pub fn stores(self) -> bool {
+        self <= Self::NEGATIVE || self == Self::CONJUNCTIVE
+    }
+
+    /// Whether a node of this kind joins tokens with elements.
     pub fn joins(self) -> bool {
         (Self::MEMORY_POSITIVE..=Self::POSITIVE).contains(&self)
     }
@@ -39,16 +44,20 @@ record! {
     /// A node of the beta network.
     pub Node {
         /// The identifier that its tokens wait on, or its binding, with the node's kind for a tag.
-/// The node holds it.
+        /// The node holds it.
         pub(super) shape: Symbol<W> = 1,
         /// The node above.
         pub parent: Node<W> = 2,
-        /// Of a node that joins: its alpha memory.
-        pub alpha: Alpha<W> = 5,
+        /// Of a join on the brick: the attribute that it wants, or null for any.
+        pub(super) attribute: Symbol<W> = 5,
+        /// Of a join on the brick: the rest of its [pattern](super::pattern).
+        pub(super) detail: Symbol<W> = 7 over clauses,
+        /// Of a join on the host: its alpha memory.
+        pub(super) alpha: Alpha<W> = 5 over attribute,
         /// Of a conjunctive node: the first node of its subnetwork.
-        pub subnetwork: Node<W> = 5 over alpha,
+        pub subnetwork: Node<W> = 5 over attribute,
         /// Of a partner: its conjunctive node.
-        pub owner: Node<W> = 5 over alpha,
+        pub owner: Node<W> = 5 over attribute,
         /// Of a conjunctive node: whether it lies in the subnetwork of another.
         pub(super) nested: bool = 6 over SUCCESSOR,
         /// Of a join: its place in the order of activation, highest first.
@@ -62,14 +71,14 @@ record! {
         /// The nodes below, apart from those that are left-unlinked.
         pub children: Node<W> = 3 by SIBLING,
         /// The tokens stored here.
-        pub tokens: Token<W> = 4 by QUEUED,
+        pub tokens: Token<W> = 0 by QUEUED,
         /// The tests of a join, or the conditions of a conjunctive node.
-        pub clauses: Clause<W> = 7 by clause::NEXT,
+        pub(crate) clauses: Clause<W> = 7 by clause::NEXT,
     }
     links {
-        pub(super) SIBLING = 0 back 8,
-        /// Of a node that joins: among those that its alpha memory activates.
-        pub(super) SUCCESSOR = 6 back 9,
+        pub(super) SIBLING = 4 back 8,
+        /// Of a join: among those that an element may activate.
+        pub(crate) SUCCESSOR = 6 back 9,
         pub(super) HASHED = 10 back 11,
     }
 }
@@ -79,7 +88,7 @@ code! {
     ProductionKind in 0o77 {
         /// A rule whose support follows from what it tests.
         PLAIN = 0o06,
-        /// A rule with the `:i-support` flag, or one that tests no operator.
+        /// A rule with the `:i-support` flag, or one that no match gives o-support.
         I_SUPPORTED = 0o16,
         /// A rule with the `:o-support` flag.
         O_SUPPORTED = 0o26,
@@ -87,6 +96,9 @@ code! {
         NEW_JUSTIFICATION = 0o36,
         /// A justification, which matches once only.
         JUSTIFICATION = 0o46,
+        /// A plain rule that tests a state's operator, makes a preference and proposes nothing. It
+        /// augments only states, new identifiers, and the values of attributes but `^operator`.
+        APPLICATION = 0o56,
     }
 }
 
@@ -101,7 +113,7 @@ record! {
         /// That, and [`PER_NEW_IDENTIFIER`] for each identifier that a firing makes.
         pub(crate) new_identifiers: Count<W> = 1 over shape,
         /// Of a justification, which never fires: its one instantiation.
-        pub(crate) instantiation: Instantiation<W> = 4 over tokens,
+        pub(crate) instantiation: Instantiation<W> = 0 over tokens,
     }
     lists {
         /// Its actions.
@@ -162,19 +174,23 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// A copy of the condition that a join or a conjunctive node was built from.
     pub(crate) fn condition_of(&mut self, node: Node<W>) -> Clause<W> {
-        let kind = self.node_kind(node);
-        let condition = if kind == NodeKind::CONJUNCTIVE {
-            self.new_clause(Kind::CONJUNCTION, Symbol::NULL, Symbol::NULL, Symbol::NULL)
-        } else {
-            let kind = match kind {
-                NodeKind::NEGATIVE => Kind::NEGATIVE,
-                _ => Kind::POSITIVE,
-            };
-            let alpha = self.get(node.alpha());
-            let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
-            self.new_clause(kind, self.awaited(node), attribute, value)
+        let (condition, inside) = match self.node_kind(node) {
+            NodeKind::CONJUNCTIVE => {
+                let none = Symbol::NULL;
+                let conjunction = self.new_clause(Kind::CONJUNCTION, none, none, none);
+                (conjunction, self.get(node.clauses().head()))
+            }
+            kind => {
+                let kind = match kind {
+                    NodeKind::NEGATIVE => Kind::NEGATIVE,
+                    _ => Kind::POSITIVE,
+                };
+                let (attribute, value) = (self.attribute_of(node), self.value_of(node));
+                let condition = self.new_clause(kind, self.awaited(node), attribute, value);
+                (condition, self.first_test(node))
+            }
         };
-        self.copy_clauses(node.clauses().head(), condition.inner().head());
+        self.copy_clauses(inside, condition.inner().head());
         condition
     }
 }

@@ -6,7 +6,9 @@ use std::{borrow::ToOwned, boxed::Box, string::String, vec::Vec};
 use std::{format, vec};
 
 use soarlet_kernel::inspect::Observation;
-use soarlet_kernel::{Agent, Clause, Event, Fault, Field, Impasse, Kind, Learning, Machine};
+use soarlet_kernel::{
+    Agent, Clause, Descriptions, Event, Fault, Field, Impasse, Kind, Learning, Machine,
+};
 use soarlet_kernel::{PreferenceKind, ProductionKind, Selection, Settings, Symbol, Word};
 
 /// The size of the heap.
@@ -101,8 +103,10 @@ pub fn agent<W: Word>(rules: &[&str]) -> Agent<Toy<W>> {
         add_osk: false,
         prohibits: true,
         wait_snc: false,
+        descriptions: Descriptions::named(|_| true),
         non_numeric: false,
         list_objects: false,
+        conditions: 0,
         selection: Selection::Random,
         seed: 1,
         max_elaborations: 100,

@@ -180,6 +180,12 @@ impl<P: Port> Link<P> {
         self.channel.flush()
     }
 
+    /// Has the agent that was loaded make its top state.
+    pub fn start(&mut self) -> Result<(), Error> {
+        self.command(opcode::START, &[]);
+        self.channel.flush()
+    }
+
     /// Notes that the heap now holds these words, so that the next load need send only the others.
     /// The firmware must run nothing in between.
     pub fn holds(&mut self, start: u16, words: &[u16]) {

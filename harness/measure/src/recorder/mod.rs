@@ -116,7 +116,7 @@ impl Recorder {
     /// Hears of nodes that have joined the network for good.
     pub fn add_nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
-            let depth = usize::from(soarlet_kernel::brick::TOP - node.address) / 2;
+            let depth = usize::from(soarlet_kernel::brick::TOP - node.address - node.start) / 2;
             let (start, owner) = (self.owners.len() - depth, self.cost.nodes.len() as u16);
             self.owners[start..][..usize::from(node.bytes / 2)].fill((owner, node.ends_rule));
             self.cost.nodes.push((node.address, Cycles::default()));

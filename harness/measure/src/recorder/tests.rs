@@ -74,6 +74,7 @@ fn decide(steps: &[(u16, Flow, u32, u32)]) -> (Cost, Profile) {
     };
     let mut recorder = Recorder::new(&firmware, &map());
     recorder.add_nodes(&[NODE, RULE].map(|address| Node {
+        start: 0,
         address,
         bytes: 16,
         ends_rule: address == RULE,

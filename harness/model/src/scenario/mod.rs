@@ -158,7 +158,24 @@ impl Scenario {
 
     /// Compiles the agent, and checks that `configuration` can hold its inputs.
     pub fn agent(&self, configuration: Configuration) -> Result<Agent, Error> {
-        let agent = Agent::new(&self.program, &self.options, configuration);
+        self.checked(
+            Agent::new(&self.program, &self.options, configuration),
+            configuration,
+        )
+    }
+
+    /// The same for one who looks inside, with what no rule could use.
+    pub fn whole_agent(&self, configuration: Configuration) -> Result<Agent, Error> {
+        let uses = soarlet_lang::Uses::of(&self.program.rules);
+        let agent = Agent::ready_for(&uses, &self.program, &self.options, configuration);
+        self.checked(agent, configuration)
+    }
+
+    fn checked(
+        &self,
+        agent: Result<Agent, soarlet_agent::Error>,
+        configuration: Configuration,
+    ) -> Result<Agent, Error> {
         let checked = agent.map_err(Error::diagnostic).and_then(|agent| {
             Inputs::new(self)?.check(configuration)?;
             Ok(agent)

@@ -57,19 +57,14 @@ impl<W: HostWord> Join<W> {
             NodeKind::CONJUNCTIVE => Kind::CONJUNCTION,
             _ => return None,
         };
-        let mut operands = [Symbol::NULL; 3];
-        if kind != Kind::CONJUNCTION {
-            let alpha = kernel.get(node.alpha());
-            operands = [
-                kernel.awaited(node),
-                kernel.get(alpha.attribute()),
-                kernel.get(alpha.value()),
-            ];
-        }
+        let operands = match kind {
+            Kind::CONJUNCTION => [Symbol::NULL; 3],
+            _ => kernel.pattern(node),
+        };
         Some(Self {
             kind,
             operands,
-            inner: kernel.iter(node.clauses()).collect(),
+            inner: kernel.tests(node).collect(),
         })
     }
 

@@ -1,11 +1,12 @@
 //! An agent of one word width: the kernel, with its input and its trace.
 
 use std::any::Any;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use soarlet_kernel::inspect::{Identifier, Inspect};
-use soarlet_kernel::{Event, Fault, Learning, Machine, Symbol, Word};
+use soarlet_kernel::{Event, Fault, Learning, Machine, Symbol};
 use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
 use soarlet_symbols::{Symbols, Unrepresentable};
 
@@ -47,15 +48,6 @@ pub enum End {
     Fault(Fault),
 }
 
-/// The words of the brick's heap.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
-    /// The address of the first word. The last is just below [`soarlet_kernel::brick::TOP`].
-    pub start: u16,
-    /// The words.
-    pub words: Vec<u16>,
-}
-
 /// An agent of one word width.
 pub struct Engine<W: HostWord> {
     pub(crate) kernel: Kernel<W>,
@@ -77,6 +69,7 @@ impl<W: HostWord> Engine<W> {
     pub(crate) fn new(
         program: &Program,
         uses: &Uses,
+        idle: &HashSet<&str>,
         options: &Options,
         floor: W,
     ) -> Result<Self, Error> {
@@ -90,7 +83,7 @@ impl<W: HostWord> Engine<W> {
         if settings.learning != Learning::Never {
             guard(|| learning::prepare(&mut kernel, program)).map_err(|_| Error::TooLarge(room))?;
         }
-        let loaded = load(&mut kernel, program, &settings, floor)?;
+        let loaded = load(&mut kernel, program, idle, &settings, floor)?;
         Ok(Self {
             settings,
             input_link: Object::new(kernel.input_link()),
@@ -312,23 +305,13 @@ impl<W: HostWord> Engine<W> {
 }
 
 impl Engine<i16> {
-    pub(crate) fn image(&self) -> Image {
-        let start = self.kernel.heap_start();
-        let words = (start..i16::TOP)
-            .step_by(2)
-            .map(|address| self.kernel.machine.load(address));
-        Image {
-            start: start.cast_unsigned(),
-            words: words.map(i16::cast_unsigned).collect(),
-        }
-    }
-
     pub(crate) fn annex(&mut self, bottom: i16, between: &[u16]) {
         let top = self.floor - 2 * between.len() as i16;
         for (address, word) in (top..).step_by(2).zip(between) {
             self.kernel.machine.store(address, word.cast_signed());
         }
         self.kernel.annex(bottom, top);
+        soarlet_kernel::Agent::new(&mut self.loaded.image).annex(bottom, top);
         self.annex = bottom..top;
     }
 

@@ -67,6 +67,8 @@ pub(crate) struct Host<W: HostWord> {
     pub symbols: Symbols,
     pub names: Names<W>,
     pub observer: Option<Box<dyn Observer<W>>>,
+    /// The innate elements of this wave. The observer hears that they were added when the others are.
+    endowed: Vec<[Symbol<W>; 3]>,
     pub births: Births<W>,
     pub functions: Functions<W>,
     /// The rules at which firmware faults if they fire, and why.
@@ -90,6 +92,7 @@ impl<W: HostWord> Host<W> {
             symbols: Symbols::default(),
             names: Names::new(),
             observer: None,
+            endowed: Vec::new(),
             births: Births::new(),
             functions,
             host_only: Vec::new(),
@@ -136,6 +139,24 @@ impl<W: HostWord> Host<W> {
             name => letter_for(name),
         };
         self.births.name(id, letter);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn pass_on(&mut self, observation: Observation<W>) {
+        match observation {
+            Observation::Endowed(element) => self.endowed.push(self.view().triple(element)),
+            Observation::Added(_)
+            | Observation::Removed(_)
+            | Observation::Phase(_)
+            | Observation::Wave => {
+                for triple in std::mem::take(&mut self.endowed).into_iter().rev() {
+                    self.pass_on(Observation::Added(triple));
+                }
+            }
+            _ => {}
+        }
+        self.tell_observer(move |observer, view| observer.observe(observation, view));
     }
 
     /// Keeps all but a test of [`Host::observer`] out of the kernel's code.
@@ -214,7 +235,7 @@ impl<W: HostWord> Machine for Host<W> {
             _ => {}
         }
         if self.observer.is_some() {
-            self.tell_observer(move |observer, view| observer.observe(observation, view));
+            self.pass_on(observation);
         }
     }
 

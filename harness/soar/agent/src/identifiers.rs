@@ -81,10 +81,13 @@ impl<W: HostWord> Identifiers<W> {
 
     /// Follows the kernel. The identifiers of a run of preferences are named when it ends.
     pub fn observe(&mut self, observation: Observation<W>, view: &View<W>) {
-        if let Observation::Preferred(preference, _) = observation {
-            return self
-                .unnamed
-                .push(view.triple(view.get(preference.element())));
+        let preferred = match observation {
+            Observation::Preferred(preference, _) => Some(view.get(preference.element())),
+            Observation::Endowed(element) => Some(element),
+            _ => None,
+        };
+        if let Some(element) = preferred {
+            return self.unnamed.push(view.triple(element));
         }
         self.settle(view);
         match observation {

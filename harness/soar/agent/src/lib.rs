@@ -25,6 +25,7 @@ mod error;
 mod functions;
 mod host;
 mod identifiers;
+mod image;
 mod input;
 mod learning;
 mod names;
@@ -48,12 +49,14 @@ pub mod observe {
     pub use crate::view::{HostWord, Onlooker, View};
 }
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use soarlet_lang::{Diagnostic, Program, Rule, Uses};
 
-pub use engine::{Decision, End, Image};
+pub use engine::{Decision, End};
 pub use error::Error;
+pub use image::Image;
 pub use input::{Change, Command, Table, Value};
 pub use readout::Datum;
 pub use revision::Revision;
@@ -88,16 +91,26 @@ macro_rules! either {
 }
 
 impl Agent {
-    /// Compiles `program`, and makes its top state.
+    /// Compiles `program` without the rules that can never fire, and makes its top state.
     pub fn new(
         program: &Program,
         options: &Options,
         configuration: Configuration,
     ) -> Result<Self, Error> {
-        Self::ready_for(&Uses::of(&program.rules), program, options, configuration)
+        let idle = program
+            .idle_rules()
+            .into_iter()
+            .map(|(rule, _)| &*rule.name);
+        Self::without(
+            &idle.collect(),
+            &Uses::of(&program.rules),
+            program,
+            options,
+            configuration,
+        )
     }
 
-    /// The same, with all that `uses` need of the architecture. They include those of `program`,
+    /// The same for one who looks inside: with every rule, whole states, and all that `uses` need of the architecture. They include those of `program`,
     /// and of any rule that a [`Revision`] is to add.
     pub fn ready_for(
         uses: &Uses,
@@ -105,12 +118,24 @@ impl Agent {
         options: &Options,
         configuration: Configuration,
     ) -> Result<Self, Error> {
+        let mut uses = uses.clone();
+        uses.whole_states = true;
+        Self::without(&HashSet::new(), &uses, program, options, configuration)
+    }
+
+    fn without(
+        idle: &HashSet<&str>,
+        uses: &Uses,
+        program: &Program,
+        options: &Options,
+        configuration: Configuration,
+    ) -> Result<Self, Error> {
         Ok(Self(match configuration {
             Configuration::Host => {
-                Width::Host(Engine::new(program, uses, options, view::lowest())?.into())
+                Width::Host(Engine::new(program, uses, idle, options, view::lowest())?.into())
             }
             Configuration::Brick { floor } => {
-                Width::Brick(Engine::new(program, uses, options, floor.cast_signed())?.into())
+                Width::Brick(Engine::new(program, uses, idle, options, floor.cast_signed())?.into())
             }
         }))
     }
@@ -254,7 +279,12 @@ impl Agent {
 
     /// The brick's heap as it is now. The host's configuration has none.
     pub fn image(&self) -> Option<Image> {
-        self.brick().map(Engine::image)
+        self.brick().map(|engine| Image::of(&engine.kernel))
+    }
+
+    /// The agent image: that heap with the rules in it, from which a board makes the top state.
+    pub fn first_image(&self) -> Option<&Image> {
+        self.brick().map(|engine| &engine.loaded.image)
     }
 
     /// Takes the words of a board that was given this agent's image, for its chunks and its working

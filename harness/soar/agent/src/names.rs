@@ -24,11 +24,15 @@ impl<W: Word> Names<W> {
         }
     }
 
-    pub(crate) fn add(&mut self, production: Production<W>, name: String) {
+    /// Keeps chunks from being given the name of a loaded rule.
+    pub(crate) fn reserve(&mut self, name: &str) {
         let number = name
             .strip_prefix(CHUNK)
             .and_then(|it| it.parse::<u32>().ok());
         self.last_chunk = self.last_chunk.max(number.unwrap_or(0).into());
+    }
+
+    pub(crate) fn add(&mut self, production: Production<W>, name: String) {
         self.rules.insert(production, name);
     }
 

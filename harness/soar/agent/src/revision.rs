@@ -44,6 +44,7 @@ impl Revision {
     pub(crate) fn apply<W: HostWord>(&self, kernel: &mut Kernel<W>, first: Settings) {
         let settings = Settings {
             prohibits: first.prohibits,
+            descriptions: first.descriptions,
             non_numeric: first.non_numeric,
             list_objects: first.list_objects,
             ..Options::default().settings::<W>(&self.added, &Uses::default())
@@ -52,7 +53,7 @@ impl Revision {
         for production in kernel.machine.names.excise(&self.excised) {
             kernel.remove_production(production);
         }
-        let compiled = compile(kernel, &self.added, settings.learning);
+        let compiled = compile(kernel, &self.added, settings.learning, &HashSet::new());
         if compiled.rules.len() < self.added.rules.len() {
             kernel.machine.fault(Fault::OutOfMemory);
         }

@@ -67,8 +67,12 @@ impl Options {
             max_chunks: agent.max_chunks,
             max_dupes: agent.max_dupes.try_into().unwrap_or(i16::MAX),
             prohibits: uses.prohibits,
+            descriptions: kernel::Descriptions::named(|name| {
+                uses.description(name) || name == "item-count" && uses.non_numeric()
+            }),
             non_numeric: uses.non_numeric(),
             list_objects: uses.unconnected,
+            conditions: program.rules.iter().map(|it| it.conditions.len()).sum(),
             wait_snc: agent.wait_snc,
             selection: match agent.selection {
                 lang::Selection::Random(_) => kernel::Selection::Random,

@@ -30,7 +30,11 @@ impl Compiled {
     pub fn new(program: &Program, options: &Options) -> Result<Self, Error> {
         let agent = Agent::new(program, options, LARGEST)?;
         Ok(Self {
-            words: agent.image().expect("it has 16-bit words").words,
+            words: agent
+                .first_image()
+                .expect("it has 16-bit words")
+                .words
+                .clone(),
             names: agent.symbols(),
             warnings: agent.host_only().iter().map(ToString::to_string).collect(),
         })

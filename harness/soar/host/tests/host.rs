@@ -85,7 +85,10 @@ fn an_embedded_agent_decides_as_on_the_host_or_faults() {
         .chain([100_000])
     {
         let heap = &mut vec![0xa5a5; words];
-        let mut agent = embed::Agent::load(&image(&compiled), heap).unwrap();
+        let mut agent = match embed::Agent::load(&image(&compiled), heap) {
+            Err(embed::Error::Fault(Fault::OutOfMemory)) => continue,
+            agent => agent.unwrap(),
+        };
         let decisions = (1..).zip(weights).map(|(count, weight)| {
             agent.set(&number, count)?;
             agent.set(&grams, weight)?;

@@ -73,8 +73,8 @@ pub(crate) struct Journal<W> {
     firing: Firing<W>,
     /// The firing that made each preference.
     makers: HashMap<inspect::Preference<W>, Firing<W>>,
-    /// The firing that last gave each element o-support.
-    persisters: HashMap<inspect::Element<W>, Firing<W>>,
+    /// The firing that last gave each element o-support, or i-support for being innate.
+    supporters: HashMap<(inspect::Element<W>, bool), Firing<W>>,
     /// The first element to leave the goal dependency set of each substate that is about to go.
     doomed: HashMap<kernel::Symbol<W>, Element>,
     /// Those in the network, how many there have been, and the one whose results are being made.
@@ -90,7 +90,7 @@ impl<W: HostWord> Observer<W> for Journal<W> {
     fn observe(&mut self, observation: Observation<W>, view: &View<W>) {
         match observation {
             Observation::Token(_) => return,
-            Observation::Preferred(..) => {}
+            Observation::Preferred(..) | Observation::Endowed(_) => {}
             _ => self.settle(view),
         }
         self.identifiers.observe(observation, view);
@@ -119,9 +119,17 @@ impl<W: HostWord> Observer<W> for Journal<W> {
                 self.unnamed.push(Made::read(view, preference, o_supported));
                 self.makers.insert(preference, self.firing.clone());
                 if o_supported && view.get(preference.kind()) == PreferenceKind::ACCEPTABLE {
-                    self.persisters
-                        .insert(view.get(preference.element()), self.firing.clone());
+                    let element = view.get(preference.element());
+                    self.supporters.insert((element, true), self.firing.clone());
                 }
+                return;
+            }
+            Observation::Endowed(element) => {
+                let o_supported = view.is_persistent(element);
+                self.unnamed
+                    .push(Made::acceptable(view.triple(element), o_supported));
+                self.supporters
+                    .insert((element, o_supported), self.firing.clone());
                 return;
             }
             Observation::Retracted(production) => Event::Retracted(self.name(production, view)),
@@ -235,7 +243,7 @@ impl<W: HostWord> Journal<W> {
             justified: 0,
             justifying: None,
             makers: HashMap::new(),
-            persisters: HashMap::new(),
+            supporters: HashMap::new(),
             written: Some(String::new()),
             operator_name: None,
         }
@@ -267,7 +275,7 @@ impl<W: HostWord> Journal<W> {
     pub fn memory(&mut self, view: &View<W>) -> Memory {
         let maker = |support| match support {
             Support::Preference(preference) => self.makers.get(&preference),
-            Support::Persistent(element) => self.persisters.get(&element),
+            Support::Own(element, o_supported) => self.supporters.get(&(element, o_supported)),
         };
         let mut memory = Memory::read(view, &mut self.identifiers, &self.timetags, maker);
         for (production, _) in view.agenda().filter(|(_, it)| *it == Pending::Retraction) {

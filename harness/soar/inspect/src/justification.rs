@@ -42,20 +42,13 @@ impl Justification {
         let above = |node: &Node<W>| Some(view.get(node.parent())).filter(|it| !it.is_null());
         let path = successors(Some(production.node()), above);
         let mut negations = Vec::from_iter(path.filter_map(|node| match view.node_kind(node) {
-            NodeKind::NEGATIVE => {
-                let alpha = view.get(node.alpha());
-                let operands = [
-                    view.awaited(node),
-                    view.get(alpha.attribute()),
-                    view.get(alpha.value()),
-                ];
-                Some(format!("-{}", pattern(view, identifiers, operands)))
-            }
-            NodeKind::CONJUNCTIVE => Some(conjunction(
-                view,
-                identifiers,
-                view.iter(node.clauses()).collect(),
+            NodeKind::NEGATIVE => Some(format!(
+                "-{}",
+                pattern(view, identifiers, view.pattern(node))
             )),
+            NodeKind::CONJUNCTIVE => {
+                Some(conjunction(view, identifiers, view.tests(node).collect()))
+            }
             _ => None,
         }));
         negations.reverse();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use soarlet_agent::observe::{HostWord, Id, Identifiers, View, preference_of};
 use soarlet_kernel::inspect::{self, Inspect, Pending};
-use soarlet_kernel::{self as kernel, Impasse, PreferenceKind, Production};
+use soarlet_kernel::{Impasse, PreferenceKind, Production};
 
 use crate::element::Element;
 use crate::justification::Justification;
@@ -126,8 +126,8 @@ pub struct Memory {
 /// What has preferences behind it.
 pub(crate) enum Support<W> {
     Preference(inspect::Preference<W>),
-    /// An element with o-support from the top state, for which the kernel keeps no preference.
-    Persistent(inspect::Element<W>),
+    /// An element for which the kernel keeps no preference, and whether that is o-support.
+    Own(inspect::Element<W>, bool),
 }
 
 impl Memory {
@@ -149,15 +149,19 @@ impl Memory {
             let mut object = Object::default();
             for element in view.iter(id.elements()) {
                 let triple = view.triple(element);
-                let persistent = view.is_persistent(element).then(|| {
-                    let made = Made {
-                        triple,
-                        kind: PreferenceKind::ACCEPTABLE,
-                        referent: kernel::Symbol::NULL,
-                        o_supported: true,
-                    };
-                    (made, Support::Persistent(element))
-                });
+                let own = [
+                    (view.is_persistent(element), true),
+                    (view.is_innate(element), false),
+                ];
+                let own = own
+                    .into_iter()
+                    .filter(|(has, _)| *has)
+                    .map(|(_, o_supported)| {
+                        (
+                            Made::acceptable(triple, o_supported),
+                            Support::Own(element, o_supported),
+                        )
+                    });
                 let preferences = view.iter(element.preferences()).map(|preference| {
                     let made = Made::read(view, preference, view.is_o_supported(preference));
                     (made, Support::Preference(preference))
@@ -168,7 +172,7 @@ impl Memory {
                         .elements
                         .push(Element::read(view, identifiers, triple));
                 }
-                for (made, support) in persistent.into_iter().chain(preferences) {
+                for (made, support) in own.chain(preferences) {
                     if let Some(firing) = maker(support)
                         && made.kind != PreferenceKind::SPENT
                     {

@@ -79,8 +79,8 @@ impl<W: HostWord> Reader<'_, W> {
                 }
                 _ => NodeKind::Join,
             };
-            let alpha = view.node_kind(node).joins().then(|| view.get(node.alpha()));
-            let finds_state = alpha.is_some_and(|it| view.get(it.attribute()) == Symbol::goal());
+            let alpha = view.node_kind(node).joins().then(|| view.pattern(node));
+            let finds_state = alpha.is_some_and(|[_, attribute, _]| attribute == Symbol::goal());
             let joins_root = alpha.is_some() && view.joins_root(node);
             let has_condition = kind == NodeKind::Conjunctive || alpha.is_some() && !joins_root;
             let condition = has_condition.then(|| conditions.next()).flatten();
@@ -119,14 +119,14 @@ impl<W: HostWord> Reader<'_, W> {
         }
     }
 
-    fn alpha(&self, alpha: inspect::Alpha<W>) -> String {
+    fn alpha(&self, [_, attribute, value]: [Symbol<W>; 3]) -> String {
         let view = self.view;
         let text = |symbol| match view.machine.constant(symbol) {
             Some(constant) => constant.to_string(),
             None => "*".to_owned(),
         };
-        let value = text(view.get(alpha.value()));
-        match view.get(alpha.attribute()) {
+        let value = text(value);
+        match attribute {
             attribute if attribute == Symbol::goal() => "goal stack".to_owned(),
             attribute if attribute == Symbol::proposal() => format!("^operator {value} +"),
             attribute => format!("^{} {value}", text(attribute)),

@@ -81,7 +81,20 @@ impl<W: HostWord> Made<W> {
         Self {
             triple: view.triple(view.get(preference.element())),
             kind: view.get(preference.kind()),
-            referent: view.get(preference.referent()),
+            referent: match view.offspring(preference) {
+                Some(_) => kernel::Symbol::NULL,
+                None => view.get(preference.referent()),
+            },
+            o_supported,
+        }
+    }
+
+    /// One of which the kernel keeps no record.
+    pub fn acceptable(triple: [kernel::Symbol<W>; 3], o_supported: bool) -> Self {
+        Self {
+            triple,
+            kind: PreferenceKind::ACCEPTABLE,
+            referent: kernel::Symbol::NULL,
             o_supported,
         }
     }

@@ -19,6 +19,7 @@
 //! # Ok::<(), soarlet_lang::Diagnostics>(())
 //! ```
 
+mod ahead;
 mod commands;
 mod diagnostic;
 mod function;
@@ -38,6 +39,7 @@ mod uses;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+pub use ahead::{Birth, Outlook};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use function::Function;
 pub use rule::{

@@ -32,13 +32,17 @@ impl Program {
     /// Whether any rule could fire in a substate. The first to do so would have to match one that
     /// has only what the architecture gave it.
     pub fn fires_in_substates(&self) -> bool {
-        self.rules.iter().any(|rule| {
-            let is_not_bare = |id| {
-                let mut on_it = positives(rule).filter(|it| binders(&it.id).any(|it| it == id));
-                on_it.any(rules_out_bare_substate)
-            };
-            starts(rule).any(|pattern| !binders(&pattern.id).any(is_not_bare))
-        })
+        let idle = HashSet::<_>::from_iter(self.idle_rules().into_iter().map(|it| &it.0.name));
+        self.rules
+            .iter()
+            .filter(|it| !idle.contains(&it.name))
+            .any(|rule| {
+                let is_not_bare = |id| {
+                    let mut on_it = positives(rule).filter(|it| binders(&it.id).any(|it| it == id));
+                    on_it.any(rules_out_bare_substate)
+                };
+                starts(rule).any(|pattern| !binders(&pattern.id).any(is_not_bare))
+            })
     }
 
     /// The rules that can never fire, each with a condition that nothing can match. It asks a
@@ -58,15 +62,6 @@ impl Program {
             }
             waiting = idle.into_iter().map(|(rule, _)| rule).collect();
         }
-    }
-}
-
-impl Rule {
-    /// Whether it could match a selected operator, without which it has i-support.
-    pub fn may_test_operator(&self) -> bool {
-        positives(self).any(|pattern| {
-            !pattern.acceptable && pattern.attribute_name().is_none_or(|it| it == "operator")
-        })
     }
 }
 

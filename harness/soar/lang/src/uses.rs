@@ -10,7 +10,7 @@ use crate::{Term, Test, Value, Variable};
 const BELOW_LINKS: [&str; 3] = ["command", "result", "present-id"];
 
 /// What some rules name, and what they could find without naming it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Uses<'a> {
     /// Their symbolic constants.
     pub symbols: BTreeSet<&'a str>,
@@ -22,6 +22,8 @@ pub struct Uses<'a> {
     any_item: bool,
     /// Whether a variable attribute, a function or the output link could reach a state's links.
     any_link: bool,
+    /// Whether all that describes a state could be seen, whatever rules name.
+    pub whole_states: bool,
 }
 
 impl<'a> Uses<'a> {
@@ -39,12 +41,25 @@ impl<'a> Uses<'a> {
             );
             uses.actions(rule, &states);
         }
+        // Any state that rules store could come to lie below the output link.
+        let mut patterns = rules
+            .iter()
+            .flat_map(|it| &it.conditions)
+            .flat_map(Condition::patterns);
+        uses.whole_states |= holders != Holders::default()
+            && (uses.symbols.contains("output-link")
+                || patterns.any(|it| !is_constant(&it.attribute)));
         uses
     }
 
     /// Whether a rule could test this link of a state: `reward-link`, `epmem` or `smem`.
     pub fn link(&self, attribute: &str) -> bool {
         self.any_link || self.symbols.contains(attribute)
+    }
+
+    /// Whether a rule could test this attribute that describes a state, such as `choices`.
+    pub fn description(&self, attribute: &str) -> bool {
+        self.whole_states || self.symbols.contains(attribute)
     }
 
     /// Whether a rule could test a substate's `^non-numeric` or `^non-numeric-count`.
@@ -109,11 +124,11 @@ impl<'a> Uses<'a> {
             let is_connected = pattern.id.contains(&Test::State)
                 || binders(&pattern.id).any(|id| bound.contains(&id));
             self.unconnected |= !is_connected;
-            if (!is_connected || binders(&pattern.id).any(|id| states.contains(&id)))
+            let is_open = (!is_connected || binders(&pattern.id).any(|id| states.contains(&id)))
                 && !pattern.acceptable
-                && !is_constant(&pattern.attribute)
-                && !binders(&pattern.attribute).any(|it| values.contains(&it))
-            {
+                && !is_constant(&pattern.attribute);
+            self.whole_states |= is_open;
+            if is_open && !binders(&pattern.attribute).any(|it| values.contains(&it)) {
                 self.any_item = true;
                 self.any_link |= could_be_link(&pattern.value);
             }

@@ -67,6 +67,8 @@ impl Image {
                 .any(|it| it.addresses.contains(&address))
         };
         functions.retain(|it| it.name.starts_with("soarlet_kernel::") && !is_optional(it.address));
+        // These make the top state, before any cycle is counted.
+        functions.retain(|it| !it.name.ends_with("push_state") && !it.name.ends_with("initialize"));
         functions.sort_by_key(|it| (std::cmp::Reverse(cycles.get(&*it.name)), it.size));
         functions
     }

@@ -106,8 +106,8 @@ fn a_deployed_agent_starts_by_itself_and_its_timer_ends() {
 fn an_agent_must_fit_in_the_real_boards_ram() {
     let project = Project::empty();
     let is_too_large = |count| {
-        let rules =
-            (0..count).map(|n| format!("sp {{r{n} (state <s> ^a {n}) --> (<s> ^b {n} ^c {n})}}\n"));
+        let rules = (0..count)
+            .map(|n| format!("sp {{r{n} (state <s> ^io.a {n}) --> (<s> ^b {n} ^c {n})}}\n"));
         project.write("a.soar", String::from_iter(rules));
         project
             .soarlet("check a.soar --target serial --board microbit")

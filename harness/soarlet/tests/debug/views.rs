@@ -20,7 +20,7 @@ fn scenarios() -> impl Iterator<Item = Scenario> {
 }
 
 fn record(scenario: &Scenario, pauses: Pauses, with: Configuration) -> (Recorded, Vec<Event>) {
-    let mut recorded = Recorded::new(scenario.agent(with).unwrap());
+    let mut recorded = Recorded::new(scenario.whole_agent(with).unwrap());
     recorded.pause_at(pauses);
     let mut inputs = scenario.inputs().unwrap();
     for decision in 1..=scenario.decisions.min(MAX_DECISIONS) {

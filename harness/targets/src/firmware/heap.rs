@@ -67,7 +67,7 @@ impl Firmware {
         twin: &Agent,
         link: &mut Link<impl Port>,
     ) -> Result<(), soarlet_link::Error> {
-        let image = twin.image().expect("a twin has 16-bit words");
+        let image = twin.first_image().expect("a twin has 16-bit words");
         for code in &self.elf.optional {
             if !is_spare(code, twin) {
                 link.restore(code)?;
@@ -75,7 +75,8 @@ impl Firmware {
                 link.give_up(code)?;
             }
         }
-        link.load(image.start, &image.words)
+        link.load(image.start, &image.words)?;
+        link.start()
     }
 }
 

@@ -31,7 +31,8 @@ impl Firmware {
         let (mut agent_bytes, mut annex) = (0, 0);
         if let Some(scenario) = scenario {
             let agent = scenario.agent(self.configuration(scenario))?;
-            (agent_bytes, annex) = (agent.heap_bytes(), self.annex(&agent).len() as u64);
+            let words = agent.first_image().map_or(0, |image| image.words.len());
+            (agent_bytes, annex) = (2 * words as u64, self.annex(&agent).len() as u64);
             uses.push(("agent image", agent_bytes));
         }
         uses.push(("free heap", heap - agent_bytes));

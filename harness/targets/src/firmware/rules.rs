@@ -47,18 +47,12 @@ impl<'a> RuleSizes<'a> {
     pub fn idle(&self) -> Option<String> {
         let idle = self.scenario.program.idle_rules();
         let rows = idle.iter().map(|&(rule, pattern)| {
-            let bytes = self.bytes.get(&*rule.name).copied();
             let unmet = Condition::Positive(pattern.clone());
             let unmet = unmet.display(&rule.variables).to_string();
-            [
-                bytes.map(grouped).unwrap_or_default(),
-                rule.name.clone(),
-                unmet,
-            ]
+            [rule.name.clone(), unmet]
         });
         let header = [
-            ">bytes",
-            "rules that can never fire",
+            "rules that can never fire, and are left out",
             "since no rule that can makes",
         ];
         (!idle.is_empty()).then(|| columns(header, rows))

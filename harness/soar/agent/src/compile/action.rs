@@ -1,7 +1,7 @@
 //! Actions, and the identifiers that they make.
 
 use soarlet_kernel::{Kind, PreferenceKind, Symbol};
-use soarlet_lang::{Action, Constant, Preference, Rule, Term, Value, Variable};
+use soarlet_lang::{Action, Birth, Constant, Preference, Rule, Term, Value, Variable};
 
 use super::condition::Source;
 use super::{Compiler, Draft, Result};
@@ -14,7 +14,7 @@ const MAX_NEW_IDENTIFIERS: usize = 500;
 impl<W: HostWord> Compiler<'_, W> {
     pub(super) fn actions(&mut self, rule: &Rule) -> Result<Vec<Draft<W>>> {
         let mut drafts = Vec::new();
-        for action in &rule.actions {
+        for (action, birth) in rule.actions.iter().zip(rule.births()) {
             match action {
                 Action::Call(call) => self.effect(call, &mut drafts)?,
                 Action::Make {
@@ -26,7 +26,11 @@ impl<W: HostWord> Compiler<'_, W> {
                     span,
                 } => {
                     self.span = *span;
-                    let kind = self.preference(*preference, referent.as_ref());
+                    let kind = match birth {
+                        Some(Birth::Bearer) => PreferenceKind::BEARER,
+                        Some(Birth::Innate) => PreferenceKind::INNATE,
+                        None => self.preference(*preference, referent.as_ref()),
+                    };
                     let id = self.variable(*id);
                     let (attribute, value) = (self.value(attribute)?.0, self.value(value)?.0);
                     let mut draft = Draft::new(kind, id, attribute, value);

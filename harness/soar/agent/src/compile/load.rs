@@ -1,6 +1,6 @@
 //! Giving a new agent its rules and its top state.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use soarlet_kernel::{Production, Settings, Stored};
 use soarlet_lang::{Diagnostics, Program};
@@ -10,6 +10,7 @@ use super::mirror::mirror;
 use super::pack::Packing;
 use crate::error::Error;
 use crate::host::{Kernel, guard};
+use crate::image::Image;
 use crate::view::{HostWord, bytes};
 
 /// What packing has found out about the rules of a 16-bit agent.
@@ -18,6 +19,8 @@ pub(crate) struct Loaded {
     /// The bytes that each shares with no other, by its name.
     pub rule_bytes: HashMap<String, u64>,
     pub has_calls: bool,
+    /// Its heap before it started.
+    pub image: Image,
 }
 
 /// `kernel` has all of the host's memory to work in, and is left with a heap that ends at `floor`.
@@ -25,6 +28,7 @@ pub(crate) struct Loaded {
 pub(crate) fn load<W: HostWord>(
     kernel: &mut Kernel<W>,
     program: &Program,
+    idle: &HashSet<&str>,
     settings: &Settings,
     floor: W,
 ) -> Result<Loaded, Error> {
@@ -34,7 +38,7 @@ pub(crate) fn load<W: HostWord>(
         kernel.initialize();
     }
     let program = mirrored.as_ref().unwrap_or(program);
-    let mut compiled = compile(kernel, program, settings.learning);
+    let mut compiled = compile(kernel, program, settings.learning, idle);
     let productions = Vec::from_iter(compiled.rules.iter().map(|rule| rule.production));
     let packing = (!W::HOST).then(|| Packing::of(kernel, &productions, end));
     let beyond = (packing.as_ref()).and_then(|it| it.first_beyond(floor.into()));
@@ -56,7 +60,10 @@ pub(crate) fn load<W: HostWord>(
 
     let mut loaded = Loaded::default();
     if let Some(packing) = packing {
-        let names = program.rules.iter().map(|rule| rule.name.clone());
+        let names = compiled
+            .rules
+            .iter()
+            .map(|it| program.rules[it.index].name.clone());
         loaded.rule_bytes = names.zip(packing.own_bytes()).collect();
         loaded.has_calls = packing.has_calls();
         let moves = packing.apply(kernel, settings);
@@ -68,7 +75,10 @@ pub(crate) fn load<W: HostWord>(
     }
     compiled.register(kernel, program);
     kernel.set_floor(floor);
-    if kernel.heap_start() < floor || mirrored.is_none() && guard(|| kernel.initialize()).is_err() {
+    if !W::HOST {
+        loaded.image = Image::of(kernel);
+    }
+    if kernel.heap_start() < floor || guard(|| kernel.start()).is_err() {
         return Err(Error::TooLarge(room));
     }
     Ok(loaded)

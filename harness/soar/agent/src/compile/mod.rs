@@ -8,10 +8,12 @@ mod load;
 mod mirror;
 mod pack;
 
+use std::collections::HashSet;
+
 use soarlet_kernel::{
-    Clause, Fault, Learning, Machine, Production, ProductionKind, Stored, Symbol,
+    Clause, Fault, Learning, Machine, Node, Production, ProductionKind, Stored, Symbol,
 };
-use soarlet_lang::{Constant, Diagnostic, Program, Rule, Span, Support, Uses, limits};
+use soarlet_lang::{Constant, Diagnostic, Outlook, Program, Rule, Span, Support, Uses, limits};
 
 use crate::host::{Kernel, guard};
 use crate::view::HostWord;
@@ -59,6 +61,7 @@ impl<W: HostWord> Compiled<W> {
     /// Tells the host what it must know of each production.
     pub fn register(self, kernel: &mut Kernel<W>, program: &Program) {
         let host = &mut kernel.machine;
+        (program.rules.iter()).for_each(|rule| host.names.reserve(&rule.name));
         for rule in self.rules {
             let name = &program.rules[rule.index].name;
             host.names.add(rule.production, name.clone());
@@ -73,11 +76,16 @@ impl<W: HostWord> Compiled<W> {
 }
 
 /// Adds the rules of `program` to the network, as far as the heap lasts.
+///
+/// Those named `idle` go again at the end. They are not simply left out, since the nodes that they
+/// share with others have a part in the order of firing, and so in seeded random choices.
 pub(crate) fn compile<W: HostWord>(
     kernel: &mut Kernel<W>,
     program: &Program,
     learning: Learning,
+    idle: &HashSet<&str>,
 ) -> Compiled<W> {
+    let mut passing = Vec::new();
     let (mut rules, mut errors, mut full_at) = (Vec::new(), Vec::new(), None);
     for (index, rule) in program.rules.iter().enumerate() {
         let mut compiler = Compiler {
@@ -88,14 +96,21 @@ pub(crate) fn compile<W: HostWord>(
             span: rule.span,
             host_only: None,
         };
-        match guard(|| compiler.rule(index, rule)) {
-            Ok(Ok(rule)) => rules.push(rule),
+        let add = || match idle.contains(&*rule.name) {
+            true => compiler.idle_rule(rule).map(|it| passing.push(it)),
+            false => compiler.rule(index, rule).map(|it| rules.push(it)),
+        };
+        match guard(add) {
+            Ok(Ok(())) => {}
             Ok(Err(Problem { span, message })) => errors.push(program.error(span, message, "")),
             Err(_) => full_at = Some(index),
         }
         if full_at.is_some() || errors.len() == limits::DIAGNOSTICS {
             break;
         }
+    }
+    if full_at.is_none() {
+        passing.into_iter().for_each(|it| kernel.excise(it));
     }
     Compiled {
         rules,
@@ -117,20 +132,34 @@ struct Compiler<'a, W: HostWord> {
 }
 
 impl<W: HostWord> Compiler<'_, W> {
-    fn rule(&mut self, index: usize, rule: &Rule) -> Result<CompiledRule<W>> {
+    /// The node at which the conditions of `rule` end.
+    fn network(&mut self, rule: &Rule) -> Result<Node<W>> {
         let mut node = self.kernel.top_node();
         for condition in self.conditions(&rule.conditions, 0)? {
             let clause = self.store(vec![condition]);
             node = self.kernel.add_condition(node, clause);
         }
+        Ok(node)
+    }
+
+    fn idle_rule(&mut self, rule: &Rule) -> Result<Production<W>> {
+        let (node, kind) = (self.network(rule)?, ProductionKind::I_SUPPORTED);
+        Ok(self
+            .kernel
+            .add_production(node, kind, Clause::NULL, W::ZERO))
+    }
+
+    fn rule(&mut self, index: usize, rule: &Rule) -> Result<CompiledRule<W>> {
+        let node = self.network(rule)?;
         let letters = self.bind_new_identifiers(rule)?;
         let actions = self.actions(rule)?;
         let actions = self.store(actions);
         self.kernel.adopt_calls(actions);
-        let kind = match rule.support {
-            None if rule.may_test_operator() => ProductionKind::PLAIN,
-            None | Some(Support::I) => ProductionKind::I_SUPPORTED,
-            Some(Support::O) => ProductionKind::O_SUPPORTED,
+        let kind = match (rule.support, rule.outlook()) {
+            (None, Outlook::Open) => ProductionKind::PLAIN,
+            (None, Outlook::Application) => ProductionKind::APPLICATION,
+            (None, Outlook::Elaboration) | (Some(Support::I), _) => ProductionKind::I_SUPPORTED,
+            (Some(Support::O), _) => ProductionKind::O_SUPPORTED,
         };
         let new_identifiers = W::truncate(letters.len() as i64);
         let production = self

@@ -1,6 +1,6 @@
 //! Packing the rules of a 16-bit agent, before its first decision.
 //!
-//! The kernel builds them in cells. Most of their records use only the first words of one, and
+//! The kernel builds them in cells. Most of their records use only some words of one, and
 //! equal lists of tests or actions can be the same list. So each record that is still needed moves
 //! up against the one before, and every word that leads to it is corrected.
 
@@ -18,8 +18,20 @@ const CELL: i64 = 2 * i16::CELL_WORDS as i64;
 /// A call's operand is its address with a tag in the bits below this.
 const CALL_ALIGNMENT: i64 = 8;
 
-/// The bytes that each of some records will take, by the address of its cell.
-type Records = BTreeMap<i64, i64>;
+/// The part that each of some records will keep, by the address of its cell.
+type Records = BTreeMap<i64, Part>;
+
+/// Some bytes of a cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Part {
+    start: i64,
+    bytes: i64,
+}
+
+const WHOLE: Part = Part {
+    start: 0,
+    bytes: CELL,
+};
 
 /// The records that some rules need.
 pub(super) struct Packing {
@@ -58,19 +70,10 @@ impl Packing {
     fn add_node<W: HostWord>(&mut self, kernel: &Kernel<W>, node: Node<W>, records: &mut Records) {
         let kind = kernel.node_kind(node);
         records.insert(node.word().into(), packed(Layout::node(kind)));
-        let clauses = match kind {
-            NodeKind::PRODUCTION => node.production().actions(),
-            _ => node.clauses(),
-        };
-        for clause in Vec::from_iter(kernel.iter(clauses)).into_iter().rev() {
+        for clause in Vec::from_iter(kernel.clauses(node)).into_iter().rev() {
             self.add_clause(kernel, clause, records);
         }
-        if kind.joins() && !kernel.is_permanent(kernel.get(node.alpha())) {
-            records.insert(
-                kernel.get(node.alpha()).word().into(),
-                packed(Layout::ALPHA),
-            );
-        } else if kind == NodeKind::CONJUNCTIVE {
+        if kind == NodeKind::CONJUNCTIVE {
             let below = |node: &Node<W>| kernel.iter(node.children()).next();
             for inner in successors(Some(kernel.get(node.subnetwork())), below) {
                 self.add_node(kernel, inner, records);
@@ -106,7 +109,7 @@ impl Packing {
             if is_short {
                 packed(Layout::CLAUSE)
             } else {
-                CELL
+                WHOLE
             },
         );
     }
@@ -123,7 +126,7 @@ impl Packing {
         }
         let own = |records: &Records| {
             let own = records.iter().filter(|(address, _)| users[address] == 1);
-            own.map(|(_, bytes)| bytes.cast_unsigned()).sum()
+            own.map(|(_, part)| part.bytes.cast_unsigned()).sum()
         };
         self.rules.iter().map(own).collect()
     }
@@ -133,27 +136,31 @@ impl Packing {
         let (mut seen, mut start) = (HashSet::new(), self.end);
         self.rules.iter().position(|records| {
             let new = records.iter().filter(|&(address, _)| seen.insert(address));
-            start -= new.map(|(_, bytes)| bytes).sum::<i64>();
+            start -= new.map(|(_, part)| part.bytes).sum::<i64>();
             start < floor
         })
     }
 
-    /// Moves the records and all other cells, and gives the new address of each.
+    /// Moves the records and all other cells that are in use, and gives the new address of each.
     pub fn apply<W: HostWord>(
         self,
         kernel: &mut Kernel<W>,
         settings: &Settings,
     ) -> HashMap<i64, i64> {
         let mut records =
-            Records::from_iter(self.rules.iter().flatten().map(|(&at, &bytes)| (at, bytes)));
+            Records::from_iter(self.rules.iter().flatten().map(|(&at, &part)| (at, part)));
         let (mut moves, permanent) = self.arrange(&records);
         let mut frontier = permanent;
+        let free = HashSet::<i64>::from_iter(kernel.free_cells().map(Into::into));
         for cell in (kernel.heap_start().into()..self.end).step_by(CELL as usize) {
             let is_duplicate = self.equals.get(&cell).is_some_and(|&equal| equal != cell);
-            if !is_duplicate && let Entry::Vacant(place) = moves.entry(cell) {
+            if !is_duplicate
+                && !free.contains(&cell)
+                && let Entry::Vacant(place) = moves.entry(cell)
+            {
                 frontier -= CELL;
                 place.insert(frontier);
-                records.insert(cell, CELL);
+                records.insert(cell, WHOLE);
             }
         }
         for (&clause, equal) in &self.equals {
@@ -164,9 +171,9 @@ impl Packing {
             words(kernel, self.end, W::TOP.into() - self.end, &moves),
         );
         let blank = (frontier, vec![0; (self.end - frontier) as usize / 2]);
-        let moved = records
-            .iter()
-            .map(|(&at, &bytes)| (moves[&at], words(kernel, at, bytes, &moves)));
+        let moved = records.iter().map(|(&at, &Part { start, bytes })| {
+            (moves[&at] + start, words(kernel, at + start, bytes, &moves))
+        });
         for (start, words) in Vec::from_iter([older, blank].into_iter().chain(moved)) {
             for (address, word) in (start..).step_by(2).zip(words) {
                 kernel
@@ -181,25 +188,30 @@ impl Packing {
     /// Gives each permanent record its place, and tells where they start. A clause that is not
     /// short keeps a cell, since the kernel tells the two apart by address.
     fn arrange(&self, records: &Records) -> (HashMap<i64, i64>, i64) {
-        let is_long = |address: &i64| records[address] == CELL && self.equals.contains_key(address);
+        let is_long =
+            |address: &i64| records[address] == WHOLE && self.equals.contains_key(address);
         let permanent = records.keys().copied().filter(|address| !is_long(address));
         let (mut calls, mut others): (Vec<_>, Vec<_>) =
             permanent.partition(|it| self.calls.contains(it));
         // Those whose sizes lead to a place for a call are taken first.
-        others.sort_by_key(|address| records[address] % CALL_ALIGNMENT);
+        others.sort_by_key(|address| records[address].bytes % CALL_ALIGNMENT);
         let (mut moves, mut at) = (HashMap::new(), self.end);
         while !(calls.is_empty() && others.is_empty()) {
-            let suits_call = (at - packed(Layout::CLAUSE)) % CALL_ALIGNMENT == 0;
+            let suits_call = (at - packed(Layout::CLAUSE).bytes) % CALL_ALIGNMENT == 0;
             let next = calls.pop_if(|_| suits_call).or_else(|| others.pop());
-            at -= next.map_or(2, |address| records[&address]);
-            moves.extend(next.map(|address| (address, at)));
+            at -= next.map_or(2, |address| records[&address].bytes);
+            moves.extend(next.map(|address| (address, at - records[&address].start)));
         }
-        (moves, at & -CELL)
+        let lowest = moves.values().copied().fold(at, i64::min);
+        (moves, lowest & -CELL)
     }
 }
 
-fn packed(layout: Layout) -> i64 {
-    layout.packed().bytes().into()
+fn packed(layout: Layout) -> Part {
+    Part {
+        start: layout.packed().start().into(),
+        bytes: layout.packed().bytes().into(),
+    }
 }
 
 /// Some words of memory, with each address among them changed as `moves` says. Before the first

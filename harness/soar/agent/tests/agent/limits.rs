@@ -78,7 +78,7 @@ fn what_only_the_host_has_faults_firmware_if_it_fires(
     #[case] message: &str,
 ) {
     let idle = of_rules(
-        &format!("sp {{rule (state <s> ^never 1) --> {actions}}}"),
+        &format!("sp {{rule (state <s> ^io.input-link.never 1) --> {actions}}}"),
         3,
     );
     let idle = run(&idle, BRICK).unwrap();
