@@ -79,7 +79,7 @@ pub trait Inspect<W: Word> {
     /// The tokens that extend `token`, which is not a production node's.
     fn longer_matches(&self, token: Token<W>) -> List<W, Token<W>>;
     /// The i-supported preferences that the token of a production node has made.
-    fn supported_by(&self, token: Token<W>) -> List<W, Preference<W>>;
+    fn supported_by(&self, token: Token<W>) -> impl Iterator<Item = Preference<W>>;
     /// The cells that have been used, and are free now.
     fn free_cells(&self) -> impl Iterator<Item = W>;
     /// On the brick: the top node, and the records that neither it nor a state leads to, but for those of learning.
@@ -316,8 +316,8 @@ impl<W: Word, M: Machine<Word = W>> Inspect<W> for Agent<M> {
         token.children()
     }
 
-    fn supported_by(&self, token: Token<W>) -> List<W, Preference<W>> {
-        Instantiation::of(token).preferences()
+    fn supported_by(&self, token: Token<W>) -> impl Iterator<Item = Preference<W>> {
+        self.supported_by(Instantiation::of(token))
     }
 
     fn free_cells(&self) -> impl Iterator<Item = W> {

@@ -93,7 +93,7 @@ impl<'a> Census<'a> {
                 pending.extend(view.iter(view.longer_matches(token)));
             } else {
                 self.add(token, Layout::INSTANTIATION, node);
-                for preference in view.iter(view.supported_by(token)) {
+                for preference in view.supported_by(token) {
                     self.add(preference, Layout::PREFERENCE, node);
                     self.add(view.get(preference.element()), Layout::ELEMENT, node);
                     let offspring = view.offspring(preference).into_iter();

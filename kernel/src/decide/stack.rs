@@ -273,9 +273,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The state whose identifier is `id`, if any.
+    #[inline(always)]
     fn state_of(&self, id: Identifier<W>) -> Option<State<W>> {
-        self.is_state(id)
-            .then(|| self.state_at(self.get(id.level())))
+        let mut state = self
+            .is_state(id)
+            .then(|| self.get(Globals::<W>::states().head()))?;
+        while self.get(state.id()) != id {
+            state = self.get(state.below());
+        }
+        Some(state)
     }
 
     /// Hears that an operator preference of `id` has come or gone.

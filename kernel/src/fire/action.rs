@@ -8,7 +8,7 @@ use crate::memory::preference_flag;
 use crate::rete::PER_NEW_IDENTIFIER;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Event, Fault, Identifier, Kind, Level, Machine, Observation};
-use crate::{Element, Place, Preference, PreferenceKind, Symbol, Word};
+use crate::{Place, Preference, PreferenceKind, Symbol, Word};
 
 /// What the actions of one firing share.
 #[derive(Clone, Copy)]
@@ -65,15 +65,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     fn act(&mut self, action: Clause<W>, id: Symbol<W>, firing: Firing<W>, newest: Identifier<W>) {
         let mut value = self.evaluate_at(action.value(), firing.instantiation, newest);
-        let attribute = self.evaluate_at(action.attribute(), firing.instantiation, newest);
         let kind = self.get(action.preference());
         if kind == PreferenceKind::INNATE && firing.derivation.is_null() {
             if !value.is_null() {
-                let id = Identifier::from_symbol(id);
+                let (id, attribute) = (Identifier::from_symbol(id), self.get(action.attribute()));
                 self.endow(id, [attribute, value], firing.work.is_o_supported());
             }
             return;
         }
+        let attribute = self.evaluate_at(action.attribute(), firing.instantiation, newest);
         let Some(id) = id.as_identifier() else {
             return self.perform(self.get(action.kind()), value);
         };
@@ -199,7 +199,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         match variable.is_new_identifier() {
             true => self.made_for(variable, newest),
-            false => self.look_up(variable, instantiation.token(), Element::NULL),
+            false => self.look_back(variable, instantiation.token()),
         }
     }
 

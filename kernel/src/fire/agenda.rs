@@ -19,8 +19,10 @@ record! {
         pub(super) status: i16 = 7 over key,
     }
     lists {
-        /// The i-supported preferences that it made.
-        pub preferences: Preference<W> = 4 over children by memory::OF_OWNER,
+        /// The i-supported preferences that it made, while it has fired and still matches.
+        pub preferences: Preference<W> = 6 over QUEUED by memory::OF_OWNER,
+        /// The same once it is on the agenda again. Until then it has no children, like any leaf.
+        withdrawn: Preference<W> = 4 over children by memory::OF_OWNER,
     }
 }
 
@@ -90,11 +92,22 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if self.has(instantiation.status(), status::FIRED) {
             let level = Level::in_word(self.get(instantiation.status()));
             self.set(instantiation.status(), level.0 | status::UNMATCHED);
+            let preferences = self.get(instantiation.preferences().head());
+            self.set(instantiation.withdrawn().head(), preferences);
             self.push(Globals::agenda(), instantiation);
         } else {
             self.remove(Globals::agenda(), instantiation);
             self.free(instantiation);
         }
+    }
+
+    /// The i-supported preferences of an instantiation that still matches.
+    pub(crate) fn supported_by(&self, it: Instantiation<W>) -> impl Iterator<Item = Preference<W>> {
+        let has_fired = self.has(it.status(), status::FIRED);
+        has_fired
+            .then(|| self.iter(it.preferences()))
+            .into_iter()
+            .flatten()
     }
 
     /// The token of an instantiation that has fired, or null if it has none or no longer holds.
@@ -161,7 +174,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Takes an instantiation off the agenda, as one that has done its `work`.
     pub(crate) fn mark_fired(&mut self, instantiation: Instantiation<W>, work: Work) {
-        self.remove(Globals::agenda(), instantiation);
+        self.take(Globals::agenda(), instantiation);
+        self.set(instantiation.preferences().head(), Preference::NULL);
         self.set(instantiation.status(), work.0 | status::FIRED);
     }
 
@@ -175,8 +189,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             {
                 continue;
             }
-            self.remove(Globals::agenda(), instantiation);
-            while let Some(preference) = self.pop(instantiation.preferences()) {
+            self.take(Globals::agenda(), instantiation);
+            let mut preferences = self.walk(instantiation.withdrawn());
+            while let Some(preference) = preferences.next(self) {
                 self.retract(preference);
             }
             let production = self.get(instantiation.production());

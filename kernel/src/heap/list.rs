@@ -160,6 +160,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         leader != W::ZERO
     }
 
+    /// The same, with the search written out where it is called.
+    #[inline(always)]
+    pub(crate) fn remove_quickly<T: Stored<W>>(&mut self, list: List<W, T>, record: T) -> bool {
+        match list.link.back::<W>() {
+            Some(_) => self.remove(list, record),
+            None => self.search(list.head.address(), record.word(), 2 * list.link.next),
+        }
+    }
+
     #[inline(always)]
     fn bypass(&mut self, leader: W, record: W, link: Link) {
         let rest = self.machine.load_field(record, link.next);
@@ -177,7 +186,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    fn search_and_remove(&mut self, mut leader: W, record: W, next: i16) -> bool {
+    #[inline(never)]
+    fn search_and_remove(&mut self, leader: W, record: W, next: i16) -> bool {
+        self.search(leader, record, next)
+    }
+
+    #[inline(always)]
+    fn search(&mut self, mut leader: W, record: W, next: i16) -> bool {
         loop {
             let member = self.machine.load(leader);
             if member == record {

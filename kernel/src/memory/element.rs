@@ -132,6 +132,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         value: Symbol<W>,
         given: bool,
     ) -> Element<W> {
+        // An identifier seldom has as many links as elements, and a new one has none.
+        if !W::INDEXED
+            && let Some(value) = value.as_identifier()
+        {
+            let mut links = self.iter(value.links());
+            let found = links.find(|&it| {
+                self.get(it.attribute()) == attribute
+                    && self.get(it.id()) == id
+                    && self.is_given(it) == given
+            });
+            return found.unwrap_or(Element::NULL);
+        }
         let mut rest = Self::elements_with(id, attribute, value);
         loop {
             let element = self.first_in_slot(rest, id, attribute);
@@ -230,11 +242,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Removes an element with all its preferences.
+    #[inline(never)]
     pub(crate) fn delete_element(&mut self, element: Element<W>) {
         self.hide(element);
         while let Some(preference) = self.first(element.preferences()) {
             self.discard(preference);
         }
+        self.detach(element);
+    }
+
+    /// Frees an element that no token or preference is left on.
+    #[inline(never)]
+    pub(super) fn detach(&mut self, element: Element<W>) {
         let id = self.get(element.id());
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
         self.take(id.elements(), element);

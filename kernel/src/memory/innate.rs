@@ -8,7 +8,7 @@
 //! If their support is i-support, it ends with the preference that *bears* the identifier: the one
 //! by which the same firing linked to it.
 
-use super::{Identifier, Preference, element_flag, preference_flag};
+use super::{Identifier, Preference, element_flag, identifier_flag, preference_flag};
 use crate::{Agent, Machine, Observation, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -41,16 +41,21 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Hears that the bearer of `id` has been retracted.
     #[inline(always)]
     pub(super) fn end_innate_support(&mut self, id: Identifier<W>) {
+        let is_output = self.has(id.flags(), identifier_flag::OUTPUT);
         let mut elements = self.walk(id.elements());
         while let Some(element) = elements.next(self) {
             let flags = self.get(element.flags());
-            if flags & element_flag::INNATE == 0 {
-                continue;
-            }
-            self.set(element.flags(), flags & !element_flag::INNATE);
-            if flags & element_flag::PERSISTENT == 0 && self.is_empty(element.preferences()) {
-                self.delete_element(element);
-            } else {
+            let is_unheeded = !W::INDEXED
+                && flags == element_flag::INNATE | element_flag::IN_WORKING_MEMORY
+                && !is_output
+                && self.is_empty(element.tokens())
+                && self.is_empty(element.preferences());
+            if is_unheeded {
+                self.machine
+                    .observe(Observation::Removed(self.triple(element)));
+                self.detach(element);
+            } else if flags & element_flag::INNATE != 0 {
+                self.lower(element.flags(), element_flag::INNATE);
                 self.weigh(element);
             }
         }

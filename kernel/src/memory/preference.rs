@@ -206,24 +206,25 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if self.is_o_supported(preference) {
                 self.persist(preference, element);
             }
-            self.lower(preference.flags(), flag::IN_WAVE);
-            let spent = self.get(preference.kind()) == PreferenceKind::SPENT;
-            if !element.is_null() {
-                if spent {
-                    self.take(element.preferences(), preference);
+            if self.get(preference.kind()) != PreferenceKind::SPENT {
+                self.lower(preference.flags(), flag::IN_WAVE);
+                if !element.is_null() {
+                    self.weigh(element);
                 }
+                continue;
+            }
+            if !element.is_null() {
+                self.take(element.preferences(), preference);
                 self.weigh(element);
             }
-            if spent {
-                if let Some(referent) = self.get(preference.referent()).as_identifier() {
-                    if self.has(preference.flags(), flag::BEARS) {
-                        self.end_innate_support(referent);
-                    }
-                    self.release_identifier(referent);
+            if let Some(referent) = self.get(preference.referent()).as_identifier() {
+                if self.has(preference.flags(), flag::BEARS) {
+                    self.end_innate_support(referent);
                 }
-                self.release_derivation(self.get(preference.derivation()));
-                self.free(preference);
+                self.release_identifier(referent);
             }
+            self.release_derivation(self.get(preference.derivation()));
+            self.free(preference);
         }
     }
 
@@ -279,22 +280,27 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Puts `element` into working memory or takes it out, as its preferences now say.
     pub(super) fn weigh(&mut self, element: Element<W>) {
-        let kinds = self.preference_kinds(element);
-        let acceptable = self.has_own_support(element) || kinds.meets(PreferenceKind::ACCEPTABLE);
-        let supported = if self.get(element.attribute()) == Symbol::proposal() {
+        let is_proposal = self.get(element.attribute()) == Symbol::proposal();
+        if is_proposal {
             self.proposals_changed(self.get(element.id()));
-            acceptable || kinds.meets(PreferenceKind::REQUIRE)
-        } else {
-            acceptable && !kinds.meets(PreferenceKind::REJECT)
-        };
-        if supported {
-            if !self.in_working_memory(element) {
-                self.show(element);
-            }
-        } else if acceptable || !self.is_empty(element.preferences()) {
+        }
+        let mut kinds = self.preference_kinds(element);
+        if self.has_own_support(element) {
+            kinds = kinds | PreferenceKind::ACCEPTABLE;
+        } else if self.is_empty(element.preferences()) {
             self.hide(element);
-        } else {
-            self.delete_element(element);
+            return self.detach(element);
+        }
+        let is_supported = match is_proposal {
+            true => kinds.meets(PreferenceKind::ACCEPTABLE | PreferenceKind::REQUIRE),
+            false => {
+                kinds.meets(PreferenceKind::ACCEPTABLE) && !kinds.meets(PreferenceKind::REJECT)
+            }
+        };
+        if !is_supported {
+            self.hide(element);
+        } else if !self.in_working_memory(element) {
+            self.show(element);
         }
     }
 }

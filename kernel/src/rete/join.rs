@@ -15,52 +15,61 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// goes first, which is nearest to Soar's order; otherwise the newest, which is quickest.
     #[inline(never)]
     pub(crate) fn propagate(&mut self) {
+        let in_order = self.has(
+            Globals::options(),
+            option::SELECT_FIRST | option::SELECT_LAST,
+        );
         loop {
-            let mut queue = Globals::pending();
-            if self.has(
-                Globals::options(),
-                option::SELECT_FIRST | option::SELECT_LAST,
-            ) {
-                let mut reach = MOST_PASSED_OVER;
-                while let Some(token) = self.first(queue)
-                    && !self.is_empty(queue.after(token))
-                    && reach != 0
-                {
-                    (queue, reach) = (queue.after(token), reach - 1);
-                }
-            }
-            match self.pop(queue).or_else(|| self.pop(Globals::undecided())) {
+            let token = match self.first(Globals::<W>::pending()) {
+                Some(_) if in_order => self.take_oldest(),
+                Some(_) => self.pop(Globals::pending()),
+                None => self.pop(Globals::undecided()),
+            };
+            match token {
                 Some(token) => self.enter(token),
                 None => return,
             }
         }
     }
 
+    #[inline(never)]
+    fn take_oldest(&mut self) -> Option<Token<W>> {
+        let (mut queue, mut reach) = (Globals::pending(), MOST_PASSED_OVER);
+        while let Some(token) = self.first(queue)
+            && !self.is_empty(queue.after(token))
+            && reach != 0
+        {
+            (queue, reach) = (queue.after(token), reach - 1);
+        }
+        self.pop(queue)
+    }
+
+    #[inline(always)]
     fn enter(&mut self, token: Token<W>) {
         let node = self.get(token.node());
         let kind = self.node_kind(node);
-        if kind != NodeKind::CONJUNCTIVE {
-            let key = match self.get(node.shape()) {
-                identifier if identifier.0 < W::ZERO => self.awaited(node),
-                binding => self.look_up(binding, token, Element::NULL),
-            };
-            self.set(token.key(), key);
-            if W::INDEXED {
-                self.index_token(node, token);
-            }
+        if kind == NodeKind::CONJUNCTIVE {
+            self.push(node.tokens(), token);
+            return self.gate(node, token);
+        }
+        let key = match self.get(node.shape()) {
+            identifier if identifier.0 < W::ZERO => self.awaited(node),
+            binding => self.look_back(binding, token),
+        };
+        self.set(token.key(), key);
+        if W::INDEXED {
+            self.index_token(node, token);
         }
         self.push(node.tokens(), token);
-        if kind == NodeKind::MEMORY {
+        if kind == NodeKind::MEMORY_POSITIVE {
+            self.join_from_left(node, token);
+        } else if kind == NodeKind::MEMORY {
             let mut joins = self.walk(node.children());
             while let Some(join) = joins.next(self) {
                 self.join_from_left(join, token);
             }
-            return;
-        }
-        if kind != NodeKind::CONJUNCTIVE {
+        } else {
             self.join_from_left(node, token);
-        }
-        if kind != NodeKind::MEMORY_POSITIVE {
             self.gate(node, token);
         }
     }
@@ -75,6 +84,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Passes on a token of a negation if it is free, or takes back what it passed on before.
+    #[inline(never)]
     fn gate(&mut self, node: Node<W>, token: Token<W>) {
         let free = self.is_free(node, token);
         let inside = match self.node_kind(node) {

@@ -11,7 +11,7 @@ use crate::{Agent, Element, Learning, List, Machine, Settings, Symbol, Word};
 
 /// The distance between two pairs of buckets.
 const PAIR: i16 = 4;
-const CONDITIONS_FOR_A_PAIR: usize = 6;
+const CONDITIONS_FOR_A_PAIR: usize = 4;
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Sizes the brick's table, which lies just below the globals, and returns that size.

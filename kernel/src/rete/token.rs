@@ -50,23 +50,26 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     #[inline(always)]
-    pub(crate) fn look_up(
-        &self,
-        binding: Symbol<W>,
-        mut token: Token<W>,
-        mut element: Element<W>,
-    ) -> Symbol<W> {
-        let mut distance = binding.0.offset(-DEPTH_STEP);
-        if distance >= W::ZERO {
-            loop {
-                distance = distance.offset(-DEPTH_STEP);
-                if distance < W::ZERO {
-                    break;
-                }
-                token = self.get(token.parent());
-            }
-            element = self.get(token.element());
+    fn look_up(&self, binding: Symbol<W>, token: Token<W>, element: Element<W>) -> Symbol<W> {
+        match binding.0 < DEPTH_STEP.into() {
+            true => self.field_of(element, binding),
+            false => self.look_back(binding, token),
         }
+    }
+
+    /// The value of a binding to one of the conditions that `token` has matched.
+    #[inline(always)]
+    pub(crate) fn look_back(&self, binding: Symbol<W>, mut token: Token<W>) -> Symbol<W> {
+        let mut distance = binding.0.offset(-2 * DEPTH_STEP);
+        while distance >= W::ZERO {
+            token = self.get(token.parent());
+            distance = distance.offset(-DEPTH_STEP);
+        }
+        self.field_of(self.get(token.element()), binding)
+    }
+
+    #[inline(always)]
+    fn field_of(&self, element: Element<W>, binding: Symbol<W>) -> Symbol<W> {
         self.get(Place::at(element.word().offset(binding.field_offset()), 0))
     }
 
@@ -78,24 +81,39 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    #[inline(always)]
     fn queue_token(&mut self, node: Node<W>, parent: Token<W>, element: Element<W>) {
         let kind = self.node_kind(node);
-        if kind == NodeKind::PRODUCTION
-            && self.get(node.production().kind()) == ProductionKind::JUSTIFICATION
-        {
-            return;
+        if kind <= NodeKind::NEGATIVE {
+            let token = self.new_match(node, parent, element);
+            self.push(Globals::pending(), token);
+        } else if kind != NodeKind::PRODUCTION {
+            self.queue_in_conjunction(node, parent, element);
+        } else if self.get(node.production().kind()) != ProductionKind::JUSTIFICATION {
+            let token = self.new_match(node, parent, element);
+            self.push(Globals::agenda(), Instantiation::of(token));
         }
-        self.machine.observe(Observation::Token(node));
-        let token = self.new_token(node, parent, element);
-        match kind {
-            NodeKind::PRODUCTION => self.push(Globals::agenda(), Instantiation::of(token)),
+    }
+
+    /// The same for a conjunctive node, whose subnetwork starts from its token, or a partner.
+    #[inline(never)]
+    fn queue_in_conjunction(&mut self, mut node: Node<W>, parent: Token<W>, element: Element<W>) {
+        let mut token = self.new_match(node, parent, element);
+        while self.node_kind(node) == NodeKind::CONJUNCTIVE {
+            self.requeue(token);
+            node = self.get(node.subnetwork());
+            token = self.new_match(node, token, Element::NULL);
+        }
+        match self.node_kind(node) {
             NodeKind::PARTNER => self.count_blocker(token, 1),
-            NodeKind::CONJUNCTIVE => {
-                self.requeue(token);
-                self.queue_token(self.get(node.subnetwork()), token, Element::NULL);
-            }
             _ => self.push(Globals::pending(), token),
         }
+    }
+
+    #[inline(always)]
+    fn new_match(&mut self, node: Node<W>, parent: Token<W>, element: Element<W>) -> Token<W> {
+        self.machine.observe(Observation::Token(node));
+        self.new_token(node, parent, element)
     }
 
     pub(super) fn new_token(
@@ -143,51 +161,52 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Takes a token out of its memory or its queue.
+    #[inline(always)]
     fn withdraw(&mut self, token: Token<W>) {
         let node = self.get(token.node());
-        if !self.remove(node.tokens(), token) && !self.remove(Globals::pending(), token) {
-            self.remove(Globals::undecided(), token);
+        if !self.remove_quickly(node.tokens(), token) {
+            self.dequeue(token);
         }
         if W::INDEXED {
             self.unindex_token(node, token);
         }
     }
 
+    #[inline(never)]
+    fn dequeue(&mut self, token: Token<W>) {
+        if !self.remove(Globals::pending(), token) {
+            self.remove(Globals::undecided(), token);
+        }
+    }
+
     /// Deletes `top` and every token below it, leaves first.
     pub(crate) fn delete_tokens(&mut self, top: Token<W>) {
+        self.take(self.get(top.parent()).children(), top);
         let mut token = top;
         loop {
-            let node = self.get(token.node());
-            let kind = if node.is_null() {
-                NodeKind::POSITIVE
-            } else {
-                self.node_kind(node)
-            };
-            if kind != NodeKind::PRODUCTION
-                && let Some(child) = self.first(token.children())
-            {
+            while let Some(child) = self.pop(token.children()) {
                 token = child;
-                continue;
             }
-            let (parent, element) = (self.get(token.parent()), self.get(token.element()));
-            self.take(parent.children(), token);
+            let (node, element) = (self.get(token.node()), self.get(token.element()));
             if !element.is_null() {
                 self.take(element.tokens(), token);
             }
-            if kind == NodeKind::PRODUCTION {
-                self.unmatch(Instantiation::of(token));
-            } else {
-                match kind {
-                    NodeKind::PARTNER => self.count_blocker(token, -1),
-                    NodeKind::POSITIVE => {}
-                    _ => self.withdraw(token),
+            match (!node.is_null()).then(|| self.node_kind(node)) {
+                Some(NodeKind::PRODUCTION) => self.unmatch(Instantiation::of(token)),
+                kind => {
+                    match kind {
+                        Some(NodeKind::PARTNER) => self.count_blocker(token, -1),
+                        Some(_) => self.withdraw(token),
+                        None => {}
+                    }
+                    self.free(token);
                 }
-                self.free(token);
             }
             if token == top {
                 return;
             }
-            token = parent;
+            // Freeing a record changes only its first word.
+            token = self.get(token.parent());
         }
     }
 }
