@@ -1,5 +1,6 @@
 //! Tests of the rule language through its public interface.
 
+mod ahead;
 mod commands;
 mod errors;
 mod files;
