@@ -1,7 +1,8 @@
-//! Sums up the kernel's code, so that an image can say which kernel it is for.
+//! Sums up the kernel's code, so that an image can say which kernel it is for. It also sets
+//! `for_size` on a board and `for_speed` elsewhere, by which some functions are inlined or not.
 
 use std::path::Path;
-use std::{fs, io};
+use std::{env, fs, io};
 
 /// The constants of the 32-bit FNV-1a hash.
 const BASIS: u32 = 0x811c_9dc5;
@@ -26,6 +27,10 @@ fn add(path: &Path, sum: u32) -> io::Result<u32> {
 }
 
 fn main() -> io::Result<()> {
+    let is_board = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "none");
+    let aim = if is_board { "for_size" } else { "for_speed" };
+    println!("cargo::rustc-check-cfg=cfg(for_size, for_speed)");
+    println!("cargo::rustc-cfg={aim}");
     println!("cargo::rerun-if-changed=src");
     println!(
         "cargo::rustc-env=KERNEL_VERSION={}",

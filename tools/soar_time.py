@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Time Soar 9.6.5 on a scenario: wall seconds for the run alone, and decisions.
+"""Time Soar 9.6.5 on a scenario: processor seconds to load and to run, and decisions.
 
 Usage: soar_time.py SCENARIO.toml
 
-Loading is not timed. Tracing and timers are off and no callback is registered;
-Python regains control only where the scenario has input to apply.
+Loading is making the agent and sourcing its rules. Tracing and timers are off and no
+callback is registered; Python regains control only where the scenario has input to apply.
 """
 
 import sys
@@ -38,9 +38,9 @@ def timed_run(agent: sml.Agent, scenario: Scenario) -> tuple[float, int]:
         for entry in scenario.inputs:
             if entry["at"] == first:
                 input_link.apply(entry)
-        began = time.perf_counter()
+        began = time.process_time()
         agent.RunSelf(following - first)
-        seconds += time.perf_counter() - began
+        seconds += time.process_time() - began
         if agent.GetRunState() == sml.sml_RUNSTATE_HALTED:
             break
     command(agent, "output enabled on")
@@ -52,9 +52,11 @@ def main() -> None:
         sys.exit("usage: soar_time.py SCENARIO.toml")
     try:
         scenario = load_scenario(Path(sys.argv[1]))
+        began = time.process_time()
         with open_agent(scenario) as agent:
+            loading = time.process_time() - began
             seconds, decisions = timed_run(agent, scenario)
-            print(f"seconds={seconds:.3f} decisions={decisions}")
+            print(f"loading={loading:.4f} seconds={seconds:.4f} decisions={decisions}")
     except (OSError, tomllib.TOMLDecodeError, ScenarioError) as error:
         sys.exit(f"{sys.argv[1]}: {error}")
 

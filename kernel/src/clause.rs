@@ -200,7 +200,7 @@ fn is_like<W: Word>(a: Symbol<W>, b: Symbol<W>) -> bool {
     a == b || are_calls(a, b)
 }
 
-#[inline(never)]
+#[cfg_attr(for_size, inline(never))]
 fn are_calls<W: Word>(a: Symbol<W>, b: Symbol<W>) -> bool {
     Clause::from_operand(a).is_some() && Clause::from_operand(b).is_some()
 }
@@ -258,6 +258,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn new_clause(
         &mut self,
         kind: Kind,
@@ -331,7 +332,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.list_calls(copy, Self::copy_operands);
     }
 
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     fn copy_operands(&mut self, original: Clause<W>) -> Clause<W> {
         let copy: Clause<W> = self.allocate();
         self.set(copy.kind(), self.get(original.kind()));
@@ -372,6 +373,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.free(clause);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn free_clauses(&mut self, head: Place<W, Clause<W>>) {
         while let Some(clause) = self.pop(Self::clauses_at(head)) {
             self.free_clause(clause);
@@ -379,6 +381,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Appends `clause` to the list at `head`, or frees it and returns false if its equal is there.
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn add_unique(&mut self, head: Place<W, Clause<W>>, clause: Clause<W>) -> bool {
         let mut list = Self::clauses_at(head);
         while let Some(other) = self.first(list) {
@@ -392,6 +395,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         true
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn same_clause(&self, a: Clause<W>, b: Clause<W>) -> bool {
         for at in Operands::SHORT {
             if !is_like(self.get(a.operand(at)), self.get(b.operand(at))) {

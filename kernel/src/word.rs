@@ -48,8 +48,9 @@ pub trait Word:
     fn times(self, other: Self) -> Self;
     /// The quotient, rounded toward zero, unless `other` is zero.
     fn over(self, other: Self) -> Option<Self>;
-    /// Where in hash table number `table` a key belongs, as a distance from the first table.
-    fn bucket(_table: i16, _key: [Self; 3]) -> Self {
+    /// Where in a hash table a key belongs, as a distance from its start. A table that can grow
+    /// leaves `unused_bits` of the hash out.
+    fn bucket(_key: [Self; 3], _unused_bits: i16) -> Self {
         unreachable!("only indexed words have these tables")
     }
 
@@ -99,23 +100,21 @@ impl Word for i16 {
     arithmetic!();
 }
 
-const BUCKET_BITS: u32 = 17;
+pub(crate) const MOST_BUCKET_BITS: i16 = 17;
 
 impl Word for i64 {
     const TOP: Self = 0;
     const INDEXED: bool = true;
-    const TABLES: Self = (2 * crate::heap::TABLE_COUNT as i64) << BUCKET_BITS;
+    const TABLES: Self = (2 * crate::heap::TABLE_COUNT as i64) << MOST_BUCKET_BITS;
     const HOST: bool = true;
     arithmetic!();
 
-    /// The last part of the key is hardly mixed, so that a counter walks along the table and
-    /// stays in the processor's cache.
+    /// The high bits of a sum of products, since every bit of the key bears on those.
     #[inline(always)]
-    fn bucket(table: i16, [a, b, c]: [Self; 3]) -> Self {
-        let mixed = (a.times(0x2545_f491_4f6c_dd1d))
+    fn bucket([a, b, c]: [Self; 3], unused_bits: i16) -> Self {
+        let hash = (a.times(0x2545_f491_4f6c_dd1d))
             .plus(b.times(0x5851_f42d_4c95_7f2d))
-            .plus((c >> 16).times(0x1405_7b7e_f767_814f));
-        let index = (mixed >> (64 - BUCKET_BITS)).plus((c >> 1) ^ (c >> 5));
-        2 * ((Self::from(table) << BUCKET_BITS) | (index & ((1 << BUCKET_BITS) - 1)))
+            .plus(c.times(0x1405_7b7e_f767_814f));
+        2 * (hash.cast_unsigned() >> unused_bits).cast_signed()
     }
 }

@@ -84,7 +84,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let Some(id) = operator.as_identifier() else {
             return;
         };
-        let mut rest = Self::elements_with(id, Symbol::name(), Symbol::NULL);
+        let mut rest = self.elements_with(id, Symbol::name(), Symbol::NULL);
         while let element = self.first_in_slot(rest, id, Symbol::name())
             && !element.is_null()
         {

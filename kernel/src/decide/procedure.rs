@@ -73,7 +73,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn gather_candidates(&mut self, state: State<W>) -> Kinds {
         let id = self.get(state.id());
         let mut present = Kinds::SPENT;
-        let mut rest = Self::elements_with(id, Symbol::proposal(), Symbol::NULL);
+        let mut rest = self.elements_with(id, Symbol::proposal(), Symbol::NULL);
         while let element = self.first_in_slot(rest, id, Symbol::proposal())
             && !element.is_null()
         {

@@ -187,7 +187,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     fn evaluate_variable(
         &mut self,
         variable: Symbol<W>,
@@ -204,7 +204,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The new identifier that `variable` stands for.
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     pub(crate) fn made_for(&self, variable: Symbol<W>, newest: Identifier<W>) -> Symbol<W> {
         let (mut id, mut distance) = (newest, variable.0.offset(-DEPTH_STEP));
         while distance >= W::ZERO {

@@ -1,45 +1,16 @@
-//! The words at fixed addresses: the heads of everything, and the hash tables.
+//! The words at fixed addresses: the heads of everything.
 
 use core::marker::PhantomData;
 
-use super::{Count, Link};
+use super::Count;
 use crate::decide::{self, Candidate, Descriptions};
 use crate::fire::Instantiation;
 use crate::learn::{self, Derivation, Duplicate, Identity, MultiAttribute};
 use crate::{Alpha, Clause, Identifier, Level, List, Node, Place, Preference, Production, State};
-use crate::{Stored, Token, Word, clause, memory, rete};
+use crate::{Token, Word, clause, memory, rete};
 
 /// A whole number of the brick's cells, since the low bits of an address are a tag.
 pub(crate) const GLOBAL_WORDS: i16 = 56;
-
-/// A hash table. They exist only where [`Word::INDEXED`] holds.
-#[derive(Clone, Copy)]
-pub(crate) enum Table {
-    /// Alpha memories, by attribute and value.
-    Alphas,
-    /// Elements, by identifier and attribute.
-    Slots,
-    /// Elements, by identifier, attribute and value.
-    Elements,
-    /// Tokens, by memory and the identifier that they wait on.
-    Tokens,
-    /// Nodes, by parent and what they test.
-    Nodes,
-}
-
-pub(crate) const TABLE_COUNT: usize = Table::Nodes as usize + 1;
-
-impl Table {
-    /// The list that holds every record with this key, among others.
-    #[inline(always)]
-    pub fn bucket<W: Word, T: Stored<W>>(self, key: [W; 3], link: Link) -> List<W, T> {
-        List::at(
-            Globals::<W>::start().plus(W::bucket(self as i16, key)),
-            0,
-            link,
-        )
-    }
-}
 
 pub(crate) struct Globals<W>(PhantomData<W>);
 
@@ -177,6 +148,11 @@ globals! {
     /// The records from this address up are [permanent](crate::Agent::is_permanent).
     permanent: Count<W> = 47,
     multi_attributes: MultiAttribute<W> = 48 by learn::MULTI_ATTRIBUTES,
+
+    /// Where [`Word::INDEXED`] holds: the low bits of a hash that play no part in its bucket.
+    unused_bits: i16 = 54,
+    /// Likewise: the frontier past which the hash tables are too small.
+    crowded: Count<W> = 55,
 }
 
 impl<W: Word> Globals<W> {

@@ -119,8 +119,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(next, rest);
         self.set(list.head, record);
         if let Some(back) = list.link.back::<W>() {
-            self.set_back(record.word(), back, list.head.address());
-            self.set_back(rest.word(), back, next.address());
+            self.set_backs(
+                back,
+                (record.word(), list.head.address()),
+                (rest.word(), next.address()),
+            );
         }
     }
 
@@ -174,16 +177,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let rest = self.machine.load_field(record, link.next);
         self.machine.store(leader, rest);
         if let Some(back) = link.back::<W>() {
-            self.set_back(record, back, W::ZERO);
-            self.set_back(rest, back, leader);
+            self.set_backs(back, (record, W::ZERO), (rest, leader));
         }
     }
 
+    /// Gives `record` and `rest` their leaders. If `rest` is null its store goes to `record` and is
+    /// overwritten, which is quicker than a branch that cannot be predicted.
     #[inline(always)]
-    fn set_back(&mut self, record: W, back: i16, leader: W) {
-        if record != W::ZERO {
-            self.machine.store_field(record, back, leader);
-        }
+    fn set_backs(&mut self, back: i16, (record, own): (W, W), (rest, leader): (W, W)) {
+        let rest = core::hint::select_unpredictable(rest == W::ZERO, record, rest);
+        self.machine.store_field(rest, back, leader);
+        self.machine.store_field(record, back, own);
     }
 
     #[inline(never)]

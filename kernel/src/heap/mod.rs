@@ -14,12 +14,14 @@ mod layout;
 mod record;
 mod globals;
 mod list;
+mod table;
 
-pub(crate) use globals::{GLOBAL_WORDS, Globals, TABLE_COUNT, Table};
+pub(crate) use globals::{GLOBAL_WORDS, Globals};
 pub(crate) use layout::{Claim, check};
 pub(crate) use list::Link;
 pub use list::List;
 pub use record::{Count, Place, Stored};
+pub(crate) use table::{TABLE_COUNT, Table};
 
 use crate::{Agent, Fault, Machine, Word};
 
@@ -37,6 +39,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             Globals::frontier(),
             Count(Globals::<W>::start().minus(reserved)),
         );
+        if W::INDEXED {
+            self.format_tables();
+        }
     }
 
     /// Lets a 16-bit heap that has reached its floor go on from `top` down to `bottom`. The words

@@ -85,7 +85,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Whether `id` belongs to the substate of the firing in hand.
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     pub(super) fn is_local(&self, id: Identifier<W>) -> bool {
         self.get(id.level()) >= self.firing_level()
     }
@@ -103,6 +103,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The newest such preference that supports `element`, or null.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn support_of(&self, mut element: Element<W>) -> Preference<W> {
         if self.is_given(element) && self.get(element.attribute()) == Symbol::operator() {
             let (id, operator) = (self.get(element.id()), self.get(element.value()));

@@ -48,7 +48,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.get(self.get(token.node()).parent())
     }
 
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     pub(super) fn note(&mut self, condition: Clause<W>) {
         self.push(self.get(Globals::derivation()).conditions(), condition);
     }
@@ -56,7 +56,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Notes the positive condition that `token` ends in, with its identities and its tests.
     #[inline(never)]
     fn note_condition(&mut self, token: Token<W>) {
-        let condition = self.condition_of(self.join_of(token));
+        let join = self.join_of(token);
+        if W::HOST && self.is_empty(join.clauses()) {
+            return self.note_plain_condition(join, token);
+        }
+        let condition = self.condition_of(join);
         if self.get(condition.attribute()).is_null() {
             self.set(
                 condition.attribute(),
@@ -77,6 +81,21 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         self.note_ground(self.get(token.element()), condition);
+    }
+
+    /// The same for a condition with no tests, which is quicker without a copy of it.
+    #[inline(always)]
+    fn note_plain_condition(&mut self, join: Node<W>, token: Token<W>) {
+        self.set(Globals::token(), token);
+        let id = self.identify(Symbol(self.awaited(join).0.offset(DEPTH_STEP)));
+        let (attribute, value) = (self.attribute_of(join), self.value_of(join));
+        let mut operand = |constant: Symbol<W>, field| match constant {
+            any if any.is_null() => self.identify(Symbol::binding(1.into(), field)),
+            constant => constant,
+        };
+        let attribute = operand(attribute, Field::Attribute);
+        let value = operand(value, Field::Value);
+        self.note_element(self.get(token.element()), [id, attribute, value]);
     }
 
     /// Notes that `condition` matched `element`, and frees it.

@@ -72,7 +72,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     fn rewrite_operand(&mut self, operand: Symbol<W>, distance: W, how: Rewrite) -> Symbol<W> {
         match how {
             Rewrite::Identify if operand.is_new_identifier() => {

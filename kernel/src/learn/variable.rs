@@ -49,7 +49,7 @@ impl<W: Word> Position<W> {
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Notes the latest mention of `operand`, or the new identifier that it has become. While
     /// grounds are merged, all that they bind has `t`. A constant has nothing.
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     pub(super) fn set_variable(&mut self, operand: Symbol<W>, variable: Symbol<W>) {
         if let Some(id) = operand.as_identifier() {
             self.set(id.variable(), variable);
@@ -57,7 +57,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Whether `operand` needs a variable and has none.
-    #[inline(never)]
+    #[cfg_attr(for_size, inline(never))]
     pub(super) fn is_unbound(&self, operand: Symbol<W>) -> bool {
         operand
             .as_identifier()

@@ -86,6 +86,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// A list with every element of `id` that has this attribute and value. Null stands for any.
     #[inline(always)]
     pub(crate) fn elements_with(
+        &self,
         id: Identifier<W>,
         attribute: Symbol<W>,
         value: Symbol<W>,
@@ -93,10 +94,27 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if !W::INDEXED || attribute.is_null() {
             id.elements()
         } else if value.is_null() {
-            Table::Slots.bucket([id.word(), W::ZERO, attribute.0], IN_SLOT)
+            self.slot_bucket(id, attribute)
         } else {
-            Table::Elements.bucket([id.word(), attribute.0, value.0], HASHED)
+            self.element_bucket([id.symbol(), attribute, value])
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot_bucket(
+        &self,
+        id: Identifier<W>,
+        attribute: Symbol<W>,
+    ) -> List<W, Element<W>> {
+        self.bucket(Table::Slots, [id.word(), W::ZERO, attribute.0], IN_SLOT)
+    }
+
+    #[inline(always)]
+    pub(crate) fn element_bucket(
+        &self,
+        [id, attribute, value]: [Symbol<W>; 3],
+    ) -> List<W, Element<W>> {
+        self.bucket(Table::Elements, [id.0, attribute.0, value.0], HASHED)
     }
 
     /// The first element of such a list that has this identifier and attribute, or null.
@@ -144,7 +162,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             });
             return found.unwrap_or(Element::NULL);
         }
-        let mut rest = Self::elements_with(id, attribute, value);
+        let mut rest = self.elements_with(id, attribute, value);
         loop {
             let element = self.first_in_slot(rest, id, attribute);
             if element.is_null()
@@ -189,8 +207,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.hold(attribute);
         self.push(id.elements(), element);
         if W::INDEXED {
-            self.push(Self::elements_with(id, attribute, Symbol::NULL), element);
-            self.push(Self::elements_with(id, attribute, value), element);
+            self.make_room_in_tables();
+            self.push(self.slot_bucket(id, attribute), element);
+            self.push(
+                self.element_bucket([id.symbol(), attribute, value]),
+                element,
+            );
         }
         if let Some(value) = value.as_identifier() {
             self.link(element, value);
@@ -258,8 +280,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
         self.take(id.elements(), element);
         if W::INDEXED {
-            self.take(Self::elements_with(id, attribute, Symbol::NULL), element);
-            self.take(Self::elements_with(id, attribute, value), element);
+            self.take(self.slot_bucket(id, attribute), element);
+            self.take(
+                self.element_bucket([id.symbol(), attribute, value]),
+                element,
+            );
         }
         if let Some(value) = value.as_identifier() {
             self.unlink(element, value);

@@ -76,6 +76,8 @@ record! {
         /// Null, except while a rule is being learned: then the variable that stands for it.
         pub(crate) variable: Symbol<W> = 6,
         pub(crate) flags: i16 = 7,
+        /// A bit for each memory in which a token has waited on it. Memories share the bits.
+        pub(crate) awaited_in: Count<W> = 8,
     }
     lists {
         /// The elements of which it is the identifier.

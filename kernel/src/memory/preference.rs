@@ -117,6 +117,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Makes a preference, which takes effect at the end of the wave. Its kind, referent and
     /// derivation are left to the caller.
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn new_preference(
         &mut self,
         id: Identifier<W>,

@@ -26,11 +26,6 @@ record! {
     }
 }
 
-#[inline(always)]
-fn bucket<W: Word>(attribute: Symbol<W>, value: Symbol<W>) -> List<W, Alpha<W>> {
-    Table::Alphas.bucket([attribute.0, W::ZERO, value.0], HASHED)
-}
-
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes the alpha memory for any element. It lasts for good, and never counts as empty.
     pub(super) fn add_wildcard(&mut self) {
@@ -39,9 +34,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.add(wildcard.elements(), 1);
     }
 
-    /// Counts `element` in its alpha memories. If `is_awaited`, their joins hear of it.
+    /// Counts `element` in its alpha memories. If a token has waited on its identifier, their joins hear of it.
     #[inline(always)]
-    pub(super) fn enter_alphas(&mut self, element: Element<W>, is_awaited: bool) {
+    pub(super) fn enter_alphas(&mut self, element: Element<W>) {
+        let is_awaited = self.is_awaited(self.get(element.id()));
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
         let alpha = self.enter_alpha(attribute, Symbol::NULL);
         self.set(element.attribute_alpha(), alpha);
@@ -95,8 +91,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     #[inline(always)]
+    pub(super) fn alpha_bucket(&self, attribute: Symbol<W>, value: Symbol<W>) -> List<W, Alpha<W>> {
+        self.bucket(Table::Alphas, [attribute.0, W::ZERO, value.0], HASHED)
+    }
+
+    #[inline(always)]
     fn find_alpha(&self, attribute: Symbol<W>, value: Symbol<W>) -> Alpha<W> {
-        self.iter(bucket(attribute, value))
+        self.iter(self.alpha_bucket(attribute, value))
             .find(|alpha| {
                 self.get(alpha.attribute()) == attribute && self.get(alpha.value()) == value
             })
@@ -110,7 +111,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             alpha = self.allocate();
             self.set(alpha.attribute(), attribute);
             self.set(alpha.value(), value);
-            self.push(bucket(attribute, value), alpha);
+            self.push(self.alpha_bucket(attribute, value), alpha);
         }
         self.add(alpha.uses(), 1);
         alpha
@@ -119,7 +120,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn release_alpha(&mut self, alpha: Alpha<W>) {
         if self.add(alpha.uses(), -1) {
             let (attribute, value) = (self.get(alpha.attribute()), self.get(alpha.value()));
-            self.take(bucket(attribute, value), alpha);
+            self.take(self.alpha_bucket(attribute, value), alpha);
             self.free(alpha);
         }
     }

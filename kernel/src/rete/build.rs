@@ -56,7 +56,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         parent: Node<W>,
         actions: Clause<W>,
     ) -> Option<Production<W>> {
-        self.iter(Self::children_like(parent, self.key_of(actions)))
+        self.iter(self.children_like(parent, self.key_of(actions)))
             .find(|&node| {
                 self.get(node.parent()) == parent
                     && self.node_kind(node) == NodeKind::PRODUCTION
@@ -109,7 +109,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if parent == self.top_node() {
             return parent;
         }
-        self.iter(Self::children_like(parent, id.0))
+        self.iter(self.children_like(parent, id.0))
             .find(|&node| {
                 self.get(node.parent()) == parent
                     && self.node_kind(node) <= NodeKind::MEMORY_POSITIVE
@@ -125,7 +125,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         shape: Symbol<W>,
         condition: Clause<W>,
     ) -> Node<W> {
-        self.iter(Self::children_like(parent, key))
+        self.iter(self.children_like(parent, key))
             .find(|&node| {
                 self.get(node.parent()) == parent
                     && self.get(node.shape()) == shape
@@ -159,8 +159,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(node.parent(), parent);
         self.push(parent.children(), node);
         if W::INDEXED {
+            self.make_room_in_tables();
             self.set(node.key(), Count(key));
-            self.push(Self::children_like(parent, key), node);
+            self.push(self.children_like(parent, key), node);
             self.add(parent.fan_out(), 1);
         }
     }

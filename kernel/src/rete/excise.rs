@@ -63,7 +63,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let parent = self.get(node.parent());
         self.remove(parent.children(), node);
         if W::INDEXED {
-            self.remove(Self::children_like(parent, W::ZERO), node);
+            self.remove(self.children_like(parent, W::ZERO), node);
             self.add(parent.fan_out(), -1);
         }
     }

@@ -6,7 +6,7 @@
 //! order that they have without unlinking, and every configuration fires rules in one order.
 
 use super::{Alpha, Node, NodeKind, Token, node, token};
-use crate::heap::Table;
+use crate::heap::{Count, Table};
 use crate::{
     Agent, Clause, Element, Field, Identifier, Kind, List, Machine, Place, Stored, Symbol, Word,
 };
@@ -15,46 +15,112 @@ fn mix<W: Word>(digest: W, word: W) -> W {
     digest.times(32_749.into()).times(32_719.into()).plus(word)
 }
 
+/// Which bit of [`Identifier::awaited_in`] stands for `memory`.
+#[inline(always)]
+fn bit_of<W: Word>(memory: Node<W>) -> W {
+    let cell = memory.word().into() >> (2 * W::CELL_WORDS).ilog2();
+    W::truncate(1 << (cell & 63))
+}
+
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
+    /// Call before a record enters a table, and never during a walk along a bucket.
+    #[inline(always)]
+    pub(crate) fn make_room_in_tables(&mut self) {
+        if self.is_crowded() {
+            self.grow_tables();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_tables(&mut self) {
+        self.double_tables();
+        self.split_buckets(Table::Alphas, |agent, it: Alpha<W>| {
+            agent.alpha_bucket(agent.get(it.attribute()), agent.get(it.value()))
+        });
+        self.split_buckets(Table::Slots, |agent, it: Element<W>| {
+            agent.slot_bucket(agent.get(it.id()), agent.get(it.attribute()))
+        });
+        self.split_buckets(Table::Elements, |agent, it| {
+            agent.element_bucket(agent.triple(it))
+        });
+        self.split_buckets(Table::Tokens, |agent, it: Token<W>| {
+            agent.waiting(agent.get(it.node()), agent.get(it.key()))
+        });
+        self.split_buckets(Table::Nodes, |agent, it: Node<W>| {
+            agent.children_like(agent.get(it.parent()), agent.stored_key(it))
+        });
+    }
+
+    /// Whether any token has waited on `id`. None has on a new identifier.
+    #[inline(always)]
+    pub(super) fn is_awaited(&self, id: Identifier<W>) -> bool {
+        self.get(id.awaited_in()).0 != W::ZERO
+    }
+
+    /// Whether a token of `memory` may be waiting on `id`.
+    #[inline(always)]
+    pub(super) fn may_await(&self, memory: Node<W>, id: Identifier<W>) -> bool {
+        self.get(id.awaited_in()).0 & bit_of(memory) != W::ZERO
+    }
+
     /// A list with every token of `memory` that waits on `id`.
     #[inline(always)]
-    pub(super) fn waiting(memory: Node<W>, id: Symbol<W>) -> List<W, Token<W>> {
+    pub(super) fn waiting(&self, memory: Node<W>, id: Symbol<W>) -> List<W, Token<W>> {
         if W::INDEXED {
-            Table::Tokens.bucket([memory.word(), W::ZERO, id.0], token::HASHED)
+            self.bucket(Table::Tokens, [memory.word(), W::ZERO, id.0], token::HASHED)
         } else {
             memory.tokens()
         }
     }
 
-    /// The shortest list with every element of `id` that `join` can match with `token`.
+    /// Joins `token` with the elements of its identifier. The tests of equality pick the bucket,
+    /// and if there are no others none is made again.
     #[inline(always)]
-    pub(super) fn narrowest_list(
-        &self,
-        join: Node<W>,
-        token: Token<W>,
-        id: Identifier<W>,
-    ) -> List<W, Element<W>> {
+    pub(super) fn join_by_index(&mut self, join: Node<W>, token: Token<W>) {
+        let id = self.get(token.key()).as_identifier();
+        let Some(id) = id.filter(|_| !self.alpha_is_empty(join)) else {
+            return;
+        };
         let alpha = self.get(join.alpha());
         let (mut attribute, mut value) = (self.get(alpha.attribute()), self.get(alpha.value()));
+        let (is_wildcard, mut has_other_tests) = (attribute.is_null(), false);
         for test in self.iter(join.clauses()) {
             let (left, right) = (self.get(test.id()), self.get(test.value()));
-            let known = !right.is_variable() || right.depth() != W::ZERO;
-            if known && self.get(test.kind()) == Kind::EQUAL {
-                if left == Symbol::binding(W::ZERO, Field::Attribute) {
-                    attribute = self.resolve(right, token, Element::NULL);
-                } else if left == Symbol::binding(W::ZERO, Field::Value) {
-                    value = self.resolve(right, token, Element::NULL);
-                }
+            let is_known = self.get(test.kind()) == Kind::EQUAL
+                && (!right.is_variable() || right.depth() != W::ZERO);
+            let is_open = |known: Symbol<W>, field| {
+                is_known && known.is_null() && left == Symbol::binding(W::ZERO, field)
+            };
+            if is_open(value, Field::Value) {
+                value = self.resolve(right, token, Element::NULL);
+            } else if is_open(attribute, Field::Attribute) {
+                attribute = self.resolve(right, token, Element::NULL);
+            } else {
+                has_other_tests = true;
             }
         }
-        Self::elements_with(id, attribute, value)
+        let mut elements = self.walk(self.elements_with(id, attribute, value));
+        while let Some(element) = elements.next(self) {
+            let found = self.get(element.attribute());
+            if self.get(element.id()) == id
+                && attribute.admits(found)
+                && value.admits(self.get(element.value()))
+                && self.in_working_memory(element)
+                && !(is_wildcard && found == Symbol::proposal())
+                && (!has_other_tests || self.passes_tests(join, token, element))
+                && !self.extend(join, token, element)
+            {
+                return;
+            }
+        }
     }
 
     /// A list with every child of `parent` that has this key.
     #[inline(always)]
-    pub(super) fn children_like(parent: Node<W>, key: W) -> List<W, Node<W>> {
+    pub(super) fn children_like(&self, parent: Node<W>, key: W) -> List<W, Node<W>> {
         if W::INDEXED {
-            Table::Nodes.bucket([parent.word(), key, W::ZERO], node::HASHED)
+            self.bucket(Table::Nodes, [parent.word(), key, W::ZERO], node::HASHED)
         } else {
             parent.children()
         }
@@ -124,7 +190,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Call before `token` enters `memory`.
     #[inline(always)]
     pub(super) fn index_token(&mut self, memory: Node<W>, token: Token<W>) {
-        self.push(Self::waiting(memory, self.get(token.key())), token);
+        self.make_room_in_tables();
+        let key = self.get(token.key());
+        self.push(self.waiting(memory, key), token);
+        if let Some(id) = key.as_identifier() {
+            let bits = self.get(id.awaited_in()).0;
+            self.set(id.awaited_in(), Count(bits | bit_of(memory)));
+        }
         if !self.is_empty(memory.tokens()) {
             return;
         }
@@ -143,7 +215,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Call after `token` has left `memory` or a queue.
     #[inline(always)]
     pub(super) fn unindex_token(&mut self, memory: Node<W>, token: Token<W>) {
-        let had_entered = self.remove(Self::waiting(memory, Symbol::NULL), token);
+        let had_entered = self.remove(self.waiting(memory, Symbol::NULL), token);
         if !had_entered || !self.is_empty(memory.tokens()) {
             return;
         }

@@ -61,7 +61,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.index_token(node, token);
         }
         self.push(node.tokens(), token);
-        if kind == NodeKind::MEMORY_POSITIVE {
+        if W::INDEXED && kind == NodeKind::MEMORY_POSITIVE {
+            // The commonest case, which is worth a copy of the join.
+            self.join_by_index(node, token);
+        } else if kind == NodeKind::MEMORY_POSITIVE {
             self.join_from_left(node, token);
         } else if kind == NodeKind::MEMORY {
             let mut joins = self.walk(node.children());
@@ -105,38 +108,39 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Joins `token` with the elements of its identifier. A negative node needs one witness only.
+    /// Joins `token` with the elements of its identifier.
     pub(super) fn join_from_left(&mut self, join: Node<W>, token: Token<W>) {
+        if W::INDEXED {
+            return self.join_by_index(join, token);
+        }
         let Some(id) = self.get(token.key()).as_identifier() else {
             return;
         };
-        let attribute = self.attribute_of(join);
-        let elements = if W::INDEXED {
-            if self.get(self.get(join.alpha()).elements()).0 == W::ZERO {
-                return;
-            }
-            self.narrowest_list(join, token, id)
-        } else {
-            id.elements()
-        };
+        let (attribute, elements) = (self.attribute_of(join), id.elements());
         let mut next = self.first(elements);
         while let Some(element) = next {
             let found = self.get(element.attribute());
             if (found == attribute || attribute.is_null() && found != Symbol::proposal())
-                && (!W::INDEXED
-                    || self.value_of(join).admits(self.get(element.value()))
-                        && self.get(element.id()) == id)
                 && self.in_working_memory(element)
                 && self.passes(join, token, element)
+                && !self.extend(join, token, element)
             {
-                if self.node_kind(join) == NodeKind::NEGATIVE {
-                    self.new_token(Node::NULL, token, element);
-                    return;
-                }
-                self.emit(join, token, element);
+                return;
             }
             next = self.first(elements.after(element));
         }
+    }
+
+    /// Hears that `element` joins `token`, and tells whether to look for more. A negative node needs
+    /// one witness only.
+    #[inline(always)]
+    pub(super) fn extend(&mut self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {
+        if self.node_kind(join) == NodeKind::NEGATIVE {
+            self.new_token(Node::NULL, token, element);
+            return false;
+        }
+        self.emit(join, token, element);
+        true
     }
 
     /// Joins a new element with the tokens that wait on its identifier.
@@ -144,7 +148,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn join_from_right(&mut self, join: Node<W>, element: Element<W>) {
         let memory = self.memory_of(join);
         let id = self.get(element.id()).symbol();
-        let mut tokens = self.walk(Self::waiting(memory, id));
+        if W::INDEXED && !self.may_await(memory, self.get(element.id())) {
+            return;
+        }
+        let mut tokens = self.walk(self.waiting(memory, id));
         while let Some(token) = tokens.next(self) {
             if self.get(token.key()) == id
                 && (!W::INDEXED || self.get(token.node()) == memory)
@@ -167,7 +174,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             || !self.first_clause(join).is_null() && self.passes_tests(join, token, element)
     }
 
-    fn passes_tests(&self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {
+    pub(super) fn passes_tests(&self, join: Node<W>, token: Token<W>, element: Element<W>) -> bool {
         self.iter(join.clauses()).all(|test| {
             let left = self.resolve(self.get(test.id()), token, element);
             let right = self.resolve(self.get(test.value()), token, element);

@@ -58,7 +58,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     pub(crate) fn match_element(&mut self, element: Element<W>) {
         if W::INDEXED {
-            return self.enter_alphas(element, true);
+            return self.enter_alphas(element);
         }
         let attribute = self.get(element.attribute());
         self.offer(element, attribute, self.bucket_of_joins(attribute.0, 0));
@@ -76,7 +76,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     pub(crate) fn count_element(&mut self, element: Element<W>) {
         if W::INDEXED {
-            self.enter_alphas(element, false);
+            self.enter_alphas(element);
         }
     }
 

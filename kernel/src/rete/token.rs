@@ -74,6 +74,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Passes the match of `token` and `element` to the nodes below `node`.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn emit(&mut self, node: Node<W>, token: Token<W>, element: Element<W>) {
         let mut children = self.walk(node.children());
         while let Some(child) = children.next(self) {
@@ -116,6 +117,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.new_token(node, parent, element)
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn new_token(
         &mut self,
         node: Node<W>,

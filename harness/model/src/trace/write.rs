@@ -46,9 +46,12 @@ impl<W: Write> Writer<W> {
     }
 }
 
+#[inline]
 pub(super) fn write_field(out: &mut impl Write, field: &str) -> io::Result<()> {
     let is_special = |byte| matches!(byte, b',' | b'"' | b'\r' | b'\n');
-    if field.bytes().any(is_special) {
+    if field.is_empty() {
+        Ok(())
+    } else if field.bytes().any(is_special) {
         write!(out, "\"{}\"", field.replace('"', "\"\""))
     } else {
         out.write_all(field.as_bytes())

@@ -3,8 +3,7 @@
 //! A name is a letter and the next number for that letter. The letter is that of the variable that
 //! made the identifier, or else of the attribute that first led to it.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use soarlet_kernel::{Production, Symbol, Word};
 
 /// The letter for an identifier that is named after `word`. Only states have `S`.
@@ -40,7 +39,7 @@ pub(crate) struct Births<W> {
     /// The last number for each letter.
     numbers: [u32; 26],
     /// The letters of each rule's new identifiers, in the order in which they are made.
-    pub letters: HashMap<Production<W>, Vec<u8>>,
+    pub letters: FxHashMap<Production<W>, Vec<u8>>,
     /// The rule that fired last, and how many identifiers were made since.
     pub firing: (Production<W>, usize),
 }
@@ -51,13 +50,13 @@ impl<W: Word> Births<W> {
             cells: Vec::new(),
             serial: 0,
             numbers: [0; 26],
-            letters: HashMap::new(),
+            letters: FxHashMap::default(),
             firing: (Production::NULL, 0),
         }
     }
 
     fn cell(id: Symbol<W>) -> usize {
-        (W::TOP.minus(W::TABLES).minus(id.0).into() / i64::from(2 * W::CELL_WORDS)) as usize
+        W::TOP.minus(W::TABLES).minus(id.0).into() as usize / (2 * W::CELL_WORDS) as usize
     }
 
     /// Hears that the cells of all identifiers have moved.
@@ -71,8 +70,9 @@ impl<W: Word> Births<W> {
 
     fn put(&mut self, id: Symbol<W>, birth: Birth) {
         let cell = Self::cell(id);
-        self.cells
-            .resize(self.cells.len().max(cell + 1), Birth::default());
+        if cell >= self.cells.len() {
+            self.cells.resize(cell + 1, Birth::default());
+        }
         self.cells[cell] = birth;
     }
 

@@ -187,7 +187,7 @@ impl<W: HostWord> Engine<W> {
     pub(crate) fn decide(&mut self) -> Decision<'_> {
         self.kernel.machine.withdrawn.clear();
         self.fault = self.fault.or_else(|| guard(|| self.kernel.decide()).err());
-        let host = &mut self.kernel.machine;
+        let host = &mut *self.kernel.machine;
         let stop = match host.events.last() {
             Some((Event::Halt, _)) => Some(End::Halt),
             Some((Event::Interrupt, _)) => Some(End::Interrupt),

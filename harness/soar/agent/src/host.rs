@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
+use std::ops::{Deref, DerefMut};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 
@@ -58,8 +59,31 @@ impl<W: HostWord> Interventions<W> {
     }
 }
 
+/// It holds only pointers, and so lends no part of itself. The compiler then knows that a store to
+/// memory cannot change it, and keeps the address of memory in a register.
 pub(crate) struct Host<W: HostWord> {
     memory: Box<W::Memory>,
+    records: Box<Records<W>>,
+}
+
+impl<W: HostWord> Deref for Host<W> {
+    type Target = Records<W>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Records<W> {
+        &self.records
+    }
+}
+
+impl<W: HostWord> DerefMut for Host<W> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Records<W> {
+        &mut self.records
+    }
+}
+
+/// What the host keeps beside the kernel's memory.
+pub(crate) struct Records<W: HostWord> {
     /// What the kernel has reported in this decision.
     pub events: Vec<(Event, i64)>,
     /// The values that have left the output link in it.
@@ -85,8 +109,7 @@ pub(crate) struct Host<W: HostWord> {
 
 impl<W: HostWord> Host<W> {
     pub fn new(selector: Selector, functions: Functions<W>) -> Self {
-        Self {
-            memory: W::memory(),
+        let records = Records {
             events: Vec::new(),
             withdrawn: Vec::new(),
             symbols: Symbols::default(),
@@ -104,6 +127,10 @@ impl<W: HostWord> Host<W> {
                 due: VecDeque::new(),
                 stop: 0,
             },
+        };
+        Self {
+            memory: W::memory(),
+            records: Box::new(records),
         }
     }
 
@@ -112,8 +139,9 @@ impl<W: HostWord> Host<W> {
     }
 
     pub fn observed(&mut self) -> Option<(&mut dyn Observer<W>, View<'_, W>)> {
-        let view = Onlooker::view(&*self.memory, &self.symbols, &self.names);
-        Some((self.observer.as_deref_mut()?, view))
+        let records = &mut *self.records;
+        let view = Onlooker::view(&*self.memory, &records.symbols, &records.names);
+        Some((records.observer.as_deref_mut()?, view))
     }
 
     fn note_birth(&mut self, id: Identifier<W>) {
@@ -145,7 +173,10 @@ impl<W: HostWord> Host<W> {
     #[inline(never)]
     fn pass_on(&mut self, observation: Observation<W>) {
         match observation {
-            Observation::Endowed(element) => self.endowed.push(self.view().triple(element)),
+            Observation::Endowed(element) => {
+                let triple = self.view().triple(element);
+                self.endowed.push(triple);
+            }
             Observation::Added(_)
             | Observation::Removed(_)
             | Observation::Phase(_)
@@ -159,7 +190,7 @@ impl<W: HostWord> Host<W> {
         self.tell_observer(move |observer, view| observer.observe(observation, view));
     }
 
-    /// Keeps all but a test of [`Host::observer`] out of the kernel's code.
+    /// Keeps all but a test of [`Records::observer`] out of the kernel's code.
     #[cold]
     #[inline(never)]
     fn tell_observer(&mut self, tell: impl FnOnce(&mut dyn Observer<W>, &View<W>)) {
@@ -199,7 +230,8 @@ impl<W: HostWord> Machine for Host<W> {
         self.events.push((event, word.into()));
         if event == Event::Learn {
             let view = self.view();
-            self.names.add_chunk(view.get(view.chunks().head()));
+            let chunk = view.get(view.chunks().head());
+            self.names.add_chunk(chunk);
         }
         if self.observer.is_some() {
             self.tell_observer(move |observer, view| observer.report(event, word, view));
@@ -248,10 +280,15 @@ impl<W: HostWord> Machine for Host<W> {
         if !W::HOST {
             return Symbol::NULL;
         }
-        let view = Onlooker::view(&*self.memory, &self.symbols, &self.names);
-        let returned = self
-            .functions
-            .call(function, arguments, &view, &self.births);
+        let Records {
+            symbols,
+            names,
+            functions,
+            births,
+            ..
+        } = &mut *self.records;
+        let view = Onlooker::view(&*self.memory, symbols, names);
+        let returned = functions.call(function, arguments, &view, births);
         match returned.and_then(|it| it.word(&mut self.symbols)) {
             Ok(value) => value,
             Err(Failure::Undefined) => Symbol::NULL,

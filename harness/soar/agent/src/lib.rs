@@ -205,6 +205,11 @@ impl Agent {
         either!(&mut self.0, engine => engine.decide())
     }
 
+    /// Moves the rows of the last decision into `rows`, and reuses the memory of those that were there.
+    pub fn swap_rows(&mut self, rows: &mut Vec<Row>) {
+        either!(&mut self.0, engine => std::mem::swap(&mut engine.decoder.rows, rows));
+    }
+
     /// Provides the function that rules call as `(exec NAME ...)` or `(NAME ...)`. The names `cmd`,
     /// `accept` and `from-st-xml` provide those functions of Soar's. Only the host calls them.
     ///

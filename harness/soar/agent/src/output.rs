@@ -1,7 +1,6 @@
 //! Snapshots of the output link, as pairs of a dotted path and a value.
 
-use std::collections::{HashMap, HashSet};
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use soarlet_kernel::{Fault, Symbol};
 use soarlet_symbols::Symbols;
 
@@ -31,10 +30,10 @@ impl Graph {
         symbols: &Symbols,
         keep: impl Fn(String, Symbol<i64>) -> T,
     ) -> Result<Vec<(String, T)>, Fault> {
-        let objects: HashMap<_, _> = self.objects.iter().map(|(id, all)| (*id, all)).collect();
+        let objects: FxHashMap<_, _> = self.objects.iter().map(|(id, all)| (*id, all)).collect();
         let (link, elements) = &self.objects[0];
         let mut stack = vec![(*link, elements.iter(), 0)];
-        let mut entered = HashSet::from([*link]);
+        let mut entered = FxHashSet::from_iter([*link]);
         let (mut pairs, mut path, mut bytes) = (Vec::new(), String::new(), 0);
         while let Some((id, elements, length)) = stack.last_mut() {
             let Some(&[attribute, value]) = elements.next() else {

@@ -88,10 +88,36 @@ impl Row {
     }
 }
 
+/// The strings of earlier rows, so that a decision seldom allocates.
+#[derive(Clone, Default)]
+struct Texts(Vec<String>);
+
+impl Texts {
+    const MOST: usize = 64;
+
+    fn empty(&mut self) -> String {
+        self.0.pop().unwrap_or_default()
+    }
+
+    fn of(&mut self, symbol: Symbol<i64>, symbols: &Symbols) -> String {
+        let mut text = self.empty();
+        symbols.print(symbol, &mut text);
+        text
+    }
+
+    fn keep(&mut self, mut text: String) {
+        if text.capacity() > 0 && self.0.len() < Self::MOST {
+            text.clear();
+            self.0.push(text);
+        }
+    }
+}
+
 /// Turns the events of one run into rows, a decision at a time.
 #[derive(Clone, Default)]
 pub struct Decoder {
-    rows: Vec<Row>,
+    pub(crate) rows: Vec<Row>,
+    texts: Texts,
     output: Snapshot,
     /// What that was made of.
     graph: Graph,
@@ -119,8 +145,11 @@ impl Decoder {
         events: impl Iterator<Item = (Event, i64)>,
         symbols: &Symbols,
     ) -> Option<Fault> {
-        let rows = &mut self.rows;
-        rows.clear();
+        let Self { rows, texts, .. } = self;
+        while let Some(row) = rows.pop() {
+            texts.keep(row.subject);
+            texts.keep(row.value);
+        }
         let mut name = None;
         // A write is skipped whole if one of its arguments failed.
         let mut written = Some(String::new());
@@ -129,7 +158,12 @@ impl Decoder {
         for (event, word) in events {
             let symbol = Symbol(word);
             match event {
-                Event::Name => name = name.into_iter().chain([symbols.text(symbol)]).min(),
+                Event::Name => {
+                    let text = texts.of(symbol, symbols);
+                    if name.as_ref().is_none_or(|least| text < *least) {
+                        name = Some(text);
+                    }
+                }
                 Event::Select => {
                     let name = name.take().unwrap_or_default();
                     rows.push(Row::new(RowKind::Select, name, "").at(word));
@@ -139,7 +173,7 @@ impl Decoder {
                     // A top state that waits has no impasse of its own to name.
                     let [subject, value] = match impasse {
                         Impasse::NONE => Default::default(),
-                        _ => [impasse.attribute(), impasse.name()].map(|s| symbols.text::<i64>(s)),
+                        _ => [impasse.attribute(), impasse.name()].map(|s| texts.of(s, symbols)),
                     };
                     rows.push(Row::new(RowKind::Impasse, subject, value).at(word));
                 }

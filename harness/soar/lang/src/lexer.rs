@@ -30,7 +30,10 @@ const WORD_SIGNS: [&str; 14] = [
 ];
 
 fn is_constituent(c: char) -> bool {
-    c.is_alphanumeric() || "$%&*+-/:<=>?_@".contains(c)
+    matches!(
+        c,
+        '$' | '%' | '&' | '*' | '+' | '-' | '/' | ':' | '<' | '=' | '>' | '?' | '_' | '@'
+    ) || c.is_alphanumeric()
 }
 
 fn is_digits(text: &str) -> bool {

@@ -1,13 +1,16 @@
 //! Rules as source that loads again, here and in Soar.
 
-use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
+
+use rustc_hash::FxHashMap;
 
 use crate::lexer::identifier_spelling;
 use crate::{
     Action, Call, Condition, Constant, Kind, Pattern, Relation, Rule, Support, Term, Test, Value,
     Variable,
 };
+
+const INDENT: usize = 4;
 
 /// Writes `text` between delimiters, with a backslash before each of `special`.
 fn escape(f: &mut dyn Write, text: &str, delimiter: char, special: &str) -> fmt::Result {
@@ -24,8 +27,8 @@ fn escape(f: &mut dyn Write, text: &str, delimiter: char, special: &str) -> fmt:
 fn symbol(f: &mut dyn Write, name: &str) -> fmt::Result {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_*".contains(c))
+            .bytes()
+            .all(|it| it.is_ascii_alphanumeric() || matches!(it, b'-' | b'_' | b'*'))
         && identifier_spelling(name).is_none();
     match is_plain {
         true => f.write_str(name),
@@ -49,7 +52,7 @@ impl Display for Constant {
 enum Names<'a> {
     Given(&'a [String]),
     /// Numbers in order of appearance.
-    Numbered(HashMap<Variable, usize>),
+    Numbered(FxHashMap<Variable, usize>),
 }
 
 struct Printer<'a> {
@@ -76,7 +79,10 @@ impl<'a> Printer<'a> {
             },
             Names::Numbered(numbers) => {
                 let next = numbers.len();
-                write!(self.out, "<{}>", numbers.entry(variable).or_insert(next))
+                let number = *numbers.entry(variable).or_insert(next);
+                self.out.write_char('<')?;
+                self.out.write_str(itoa::Buffer::new().format(number))?;
+                self.out.write_char('>')
             }
         }
     }
@@ -84,6 +90,7 @@ impl<'a> Printer<'a> {
     fn term(&mut self, term: &Term) -> fmt::Result {
         match term {
             Term::Variable(variable) => self.variable(*variable),
+            Term::Constant(Constant::Symbol(name)) => symbol(self.out, name),
             Term::Constant(constant) => write!(self.out, "{constant}"),
         }
     }
@@ -107,13 +114,14 @@ impl<'a> Printer<'a> {
     }
 
     fn field(&mut self, tests: &[Test]) -> fmt::Result {
-        let tests: Vec<_> = tests.iter().filter(|test| **test != Test::State).collect();
-        match tests[..] {
-            [] => {
+        let tests = tests.iter().filter(|test| !matches!(test, Test::State));
+        let mut first_two = tests.clone();
+        match [first_two.next(), first_two.next()] {
+            [None, _] => {
                 self.blanks += 1;
                 write!(self.out, "<any*{}>", self.blanks)
             }
-            [test] => self.test(test),
+            [Some(test), None] => self.test(test),
             _ => {
                 self.out.write_str("{ ")?;
                 for test in tests {
@@ -159,7 +167,8 @@ impl<'a> Printer<'a> {
     }
 
     fn new_line(&mut self, indent: usize) -> fmt::Result {
-        write!(self.out, "\n{:indent$}", "")
+        self.out.write_char('\n')?;
+        (0..indent).try_for_each(|_| self.out.write_char(' '))
     }
 
     fn value(&mut self, value: &Value) -> fmt::Result {
@@ -206,7 +215,6 @@ impl<'a> Printer<'a> {
     }
 
     fn sides(&mut self, conditions: &[Condition], actions: &[Action]) -> fmt::Result {
-        const INDENT: usize = 4;
         for condition in conditions {
             self.new_line(INDENT)?;
             self.condition(condition, INDENT)?;
@@ -269,6 +277,19 @@ impl Action {
 
 /// Text that is the same for conditions and actions that differ only in their variables' names.
 pub(crate) fn shape(conditions: &[Condition], actions: &[Action]) -> String {
-    fmt::from_fn(|f| Printer::new(f, Names::Numbered(HashMap::new())).sides(conditions, actions))
-        .to_string()
+    shape_by(|printer| printer.sides(conditions, actions))
+}
+
+/// The same for one condition, as it stands among the others.
+pub(crate) fn condition_shape(condition: &Condition) -> String {
+    shape_by(|printer| printer.condition(condition, INDENT))
+}
+
+fn shape_by(print: impl FnOnce(&mut Printer) -> fmt::Result) -> String {
+    let mut text = String::with_capacity(64);
+    let _infallible = print(&mut Printer::new(
+        &mut text,
+        Names::Numbered(FxHashMap::default()),
+    ));
+    text
 }

@@ -14,11 +14,14 @@ pub(crate) struct Word<'a> {
 impl Word<'_> {
     /// The text after the backslash substitution that double quotes call for.
     pub fn substituted(&self) -> String {
+        if !self.in_quotes {
+            return self.text.to_owned();
+        }
         let mut text = String::with_capacity(self.text.len());
         let mut chars = self.text.chars();
         while let Some(c) = chars.next() {
             text.push(match c {
-                '\\' if self.in_quotes => match chars.next() {
+                '\\' => match chars.next() {
                     Some('n') => '\n',
                     Some('t') => '\t',
                     Some('\n') => ' ',

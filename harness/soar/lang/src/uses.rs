@@ -1,6 +1,8 @@
 //! What a program's rules could ask of the architecture. The rest need not be in working memory.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
 
 use crate::rule::{binders, equalities};
 use crate::{Action, Condition, Constant, Function, Pattern, Preference, Rule};
@@ -36,8 +38,8 @@ impl<'a> Uses<'a> {
             uses.conditions(
                 &rule.conditions,
                 &states,
-                &mut HashSet::new(),
-                &mut HashSet::new(),
+                &mut FxHashSet::default(),
+                &mut FxHashSet::default(),
             );
             uses.actions(rule, &states);
         }
@@ -91,9 +93,9 @@ impl<'a> Uses<'a> {
     fn conditions(
         &mut self,
         conditions: &'a [Condition],
-        states: &HashSet<Variable>,
-        bound: &mut HashSet<Variable>,
-        values: &mut HashSet<Variable>,
+        states: &FxHashSet<Variable>,
+        bound: &mut FxHashSet<Variable>,
+        values: &mut FxHashSet<Variable>,
     ) {
         let positives = || conditions.iter().filter_map(Condition::positive);
         values.extend(positives().flat_map(|pattern| binders(&pattern.value)));
@@ -138,10 +140,10 @@ impl<'a> Uses<'a> {
         }
     }
 
-    fn actions(&mut self, rule: &'a Rule, states: &HashSet<Variable>) {
+    fn actions(&mut self, rule: &'a Rule, states: &FxHashSet<Variable>) {
         let patterns = rule.conditions.iter().filter_map(Condition::positive);
         let links = patterns.filter(|pattern| pattern.attribute_name() == Some("output-link"));
-        let mut output: HashSet<_> = links.flat_map(|link| binders(&link.value)).collect();
+        let mut output: FxHashSet<_> = links.flat_map(|link| binders(&link.value)).collect();
         for action in &rule.actions {
             match action {
                 Action::Call(call) => call.arguments.iter().for_each(|it| self.value(it)),
@@ -226,8 +228,8 @@ impl<'a> Holders<'a> {
     }
 
     /// The variables of `rule` that could be bound to a state.
-    fn states_in(&self, rule: &Rule) -> HashSet<Variable> {
-        let mut states = HashSet::new();
+    fn states_in(&self, rule: &Rule) -> FxHashSet<Variable> {
+        let mut states = FxHashSet::default();
         for pattern in rule.conditions.iter().flat_map(Condition::patterns) {
             if pattern.id.contains(&Test::State) {
                 states.extend(binders(&pattern.id));

@@ -4,10 +4,11 @@
 //! between those of its neighbours in the alphabet. Where none is left it takes any, and is then
 //! out of order. Every configuration numbers alike.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use soarlet_kernel::Symbol;
 
 /// The least number that the brick's words cannot hold.
@@ -16,7 +17,7 @@ const BRICK_NUMBERS: usize = 4096;
 pub(crate) struct Alphabet {
     /// By number.
     names: Vec<Option<Arc<str>>>,
-    numbers: HashMap<Arc<str>, usize>,
+    numbers: FxHashMap<Arc<str>, usize>,
     /// The names whose numbers are in their order.
     ordered: BTreeMap<Arc<str>, usize>,
     /// Every number from 1 to this is taken.
@@ -28,7 +29,7 @@ impl Alphabet {
     pub fn new() -> Self {
         let mut alphabet = Self {
             names: vec![None; BRICK_NUMBERS],
-            numbers: HashMap::new(),
+            numbers: FxHashMap::default(),
             ordered: BTreeMap::new(),
             taken: 0,
         };

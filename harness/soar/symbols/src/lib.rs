@@ -2,9 +2,9 @@
 
 mod alphabet;
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
+use rustc_hash::FxHashMap;
 use soarlet_kernel::{Symbol, Word};
 use soarlet_lang::Constant;
 
@@ -65,14 +65,14 @@ pub fn check_float<W: Word>(value: f64) -> Result<(), Unrepresentable> {
 pub struct Symbols {
     alphabet: Alphabet,
     /// How many other constants were asked for before each.
-    ages: HashMap<i64, usize>,
+    ages: FxHashMap<i64, usize>,
     /// How a trace shows a constant that was made from the name of an identifier.
-    spellings: HashMap<i64, String>,
+    spellings: FxHashMap<i64, String>,
     /// The numbers that constants stand in for.
-    stand_ins: HashMap<i64, Constant>,
+    stand_ins: FxHashMap<i64, Constant>,
     /// Zero, and the floats that are very large or very small.
     rare_floats: Vec<f64>,
-    rare_indices: HashMap<u64, usize>,
+    rare_indices: FxHashMap<u64, usize>,
     /// About how much all these take.
     pub bytes: usize,
 }
@@ -85,10 +85,10 @@ impl Default for Symbols {
         Self {
             alphabet: Alphabet::new(),
             ages: reserved.zip(0..).collect(),
-            spellings: HashMap::new(),
-            stand_ins: HashMap::new(),
+            spellings: FxHashMap::default(),
+            stand_ins: FxHashMap::default(),
             rare_floats: vec![0.0],
-            rare_indices: HashMap::from([(0, 0)]),
+            rare_indices: FxHashMap::from_iter([(0, 0)]),
             bytes: 0,
         }
     }

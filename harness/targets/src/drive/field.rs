@@ -9,7 +9,7 @@ use soarlet_model::{Error, Scenario};
 use soarlet_world::{Outputs, Simulation, TICK};
 
 use crate::firmware::Firmware;
-use crate::run::{Decided, Ending, Outcome, RunOptions, Stage, decide};
+use crate::run::{Decided, Ending, Outcome, RunOptions, Stage};
 
 /// What stands between an agent and its robot: a brick, or the host's likeness of one.
 pub(super) trait Controller {
@@ -156,7 +156,8 @@ impl<'a, C: Controller> Field<'a, C> {
         while !partner.has_ended && controller.is_due() {
             let change = controller.input(&partner.agent, || self.simulation.readings(robot));
             partner.agent.apply(&change);
-            let mut decided = decide(
+            let mut decided = Decided::default();
+            decided.make(
                 &mut partner.agent,
                 false,
                 self.firmware.is_some(),

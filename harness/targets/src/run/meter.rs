@@ -30,8 +30,10 @@ impl Meter {
     }
 
     /// To be taken before the agent is given its input.
-    pub fn snapshot(&self, agent: &Agent) -> Option<Snapshot> {
-        self.causes.as_ref().and_then(|_| Snapshot::of(agent))
+    pub fn snapshot(&self, agent: &Agent) -> Option<Box<Snapshot>> {
+        self.causes
+            .as_ref()
+            .and_then(|_| Snapshot::of(agent).map(Box::new))
     }
 
     /// Looks at the agent as a decision has left it, and gives the nodes of its new chunks.
@@ -46,7 +48,7 @@ impl Meter {
         decision: u64,
         decided: &mut Decided,
         agent: &Agent,
-        before: Option<Snapshot>,
+        before: Option<Box<Snapshot>>,
         nodes: &[Node],
         recorder: Option<&mut Recorder>,
     ) {
@@ -68,7 +70,7 @@ impl Meter {
         let span = decided.pin_to_latch.clone().unwrap_or(began..self.clock);
         if let Some(causes) = self.causes.as_mut().filter(|_| decided.departure.is_none()) {
             if let Some(before) = before.filter(|_| decided.had_input) {
-                causes.input(decision, span.start, before);
+                causes.input(decision, span.start, *before);
             }
             let cause = causes.cause(agent, decision, &decided.rows);
             metrics.reaction_cycles = cause.map(|at| span.end.saturating_sub(at));

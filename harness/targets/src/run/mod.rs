@@ -13,7 +13,7 @@ use soarlet_model::scenario::Drive;
 use soarlet_model::text::grouped;
 use soarlet_model::{Error, Provenance, Scenario, Step, TargetName};
 
-pub(crate) use stage::{Decided, Stage, decide, run};
+pub(crate) use stage::{Decided, Stage, run};
 
 use crate::firmware::{Firmware, LOWEST_FLOOR};
 

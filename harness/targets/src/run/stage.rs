@@ -3,11 +3,10 @@
 //! The host makes every decision of every run. Beside a board its agent is the twin, which has the
 //! same 16-bit words and so knows what each of the board's decisions must come to.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use soarlet_agent::{Agent, End, Row};
-use soarlet_measure::Recorder;
+use soarlet_measure::{Node, Recorder, Snapshot};
 use soarlet_model::measure::Metrics;
 use soarlet_model::{Error, Scenario, Step};
 
@@ -51,6 +50,7 @@ pub(crate) trait Stage {
 }
 
 /// A decision of the host's agent.
+#[derive(Default)]
 pub(crate) struct Decided {
     pub rows: Vec<Row>,
     pub end: Option<End>,
@@ -69,9 +69,35 @@ pub(crate) struct Decided {
 }
 
 impl Decided {
+    /// Runs the next decision, whose input the agent has had, and becomes its record.
+    pub fn make(
+        &mut self,
+        agent: &mut Agent,
+        had_input: bool,
+        is_twin: bool,
+        options: &RunOptions,
+    ) {
+        // What a stage has not sent to a board is for no one.
+        agent.take_commands();
+        let decision = agent.decide();
+        if options.deep {
+            self.details = decision.details.to_vec();
+        }
+        self.end = decision.end;
+        self.is_whole = !matches!(decision.end, Some(End::Fault(_)));
+        agent.swap_rows(&mut self.rows);
+        self.metrics = Metrics {
+            heap_bytes: options.measure.then(|| agent.heap_bytes()),
+            ..Metrics::default()
+        };
+        self.checksum = is_twin.then(|| agent.checksum()).flatten();
+        (self.departure, self.pin_to_latch) = (None, None);
+        self.had_input = had_input;
+    }
+
     /// What it means for the run. [`Ending::Limit`] is that the run can go on.
-    pub fn ending(self, firmware: Option<&Firmware>) -> Ending {
-        match (self.departure, firmware) {
+    pub fn ending(&mut self, firmware: Option<&Firmware>) -> Ending {
+        match (self.departure.take(), firmware) {
             (Some(how), Some(firmware)) => Ending::Diverged(firmware.with_alterations(how)),
             _ => self.end.map_or(Ending::Limit, Ending::from),
         }
@@ -86,6 +112,14 @@ impl Decided {
     }
 }
 
+/// A decision that has been made, with what the meter saw of it.
+#[derive(Default)]
+struct Ahead {
+    decided: Decided,
+    before: Option<Box<Snapshot>>,
+    nodes: Vec<Node>,
+}
+
 /// Runs `agent` on `stage` for up to the scenario's decisions.
 pub(crate) fn run(
     mut agent: Agent,
@@ -94,39 +128,57 @@ pub(crate) fn run(
     options: &RunOptions,
     on_step: &mut OnStep,
 ) -> Result<Outcome, Error> {
-    let (mut ahead, mut limit) = (VecDeque::new(), scenario.decisions);
+    let mut limit = scenario.decisions;
     let mut meter = Meter::new(&mut agent, &mut stage, options);
     let (mut made, mut decision, mut ending) = (0, 0, Ending::Limit);
     let mut first_unsettled = None;
     let lookahead = options.client.map_or(stage.lookahead(), |_| 1);
+    // A ring, in which each decision waits until it is followed.
+    let mut ahead = Vec::from_iter((0..lookahead).map(|_| Ahead::default()));
+    let place = |decision: u64| {
+        if lookahead == 1 {
+            0
+        } else {
+            decision as usize % lookahead
+        }
+    };
     while ending == Ending::Limit {
-        while ahead.len() < lookahead && made < limit {
-            let before = meter.snapshot(&agent);
+        while made - decision < lookahead as u64 && made < limit {
+            let Ahead {
+                decided,
+                before,
+                nodes,
+            } = &mut ahead[place(made)];
+            *before = meter.snapshot(&agent);
             let Some(had_input) = feed(&mut stage, made + 1, &mut agent, options)? else {
                 limit = made;
                 break;
             };
             made += 1;
-            let decided = decide(&mut agent, had_input, stage.firmware().is_some(), options);
+            decided.make(&mut agent, had_input, stage.firmware().is_some(), options);
             first_unsettled = first_unsettled.or((agent.unsettled_phases() > 0).then_some(made));
             if decided.end.is_some() {
                 limit = made;
             }
-            let nodes = meter.look(&mut agent, &decided);
-            ahead.push_back((decided, before, nodes));
+            *nodes = meter.look(&mut agent, decided);
         }
-        let Some((mut decided, before, nodes)) = ahead.pop_front() else {
+        if decision == made {
             break;
-        };
+        }
+        let Ahead {
+            decided,
+            before,
+            nodes,
+        } = &mut ahead[place(decision)];
         decision += 1;
-        stage.follow(&mut decided, &agent)?;
+        stage.follow(decided, &agent)?;
         if decided.is_whole {
             meter.follow(
                 decision,
-                &mut decided,
+                decided,
                 &agent,
-                before,
-                &nodes,
+                before.take(),
+                nodes,
                 stage.recorder(),
             );
             let step = Step {
@@ -187,30 +239,4 @@ fn feed(
     Ok(stage
         .feed(decision, agent)?
         .map(|from_stage| from_stage || from_client))
-}
-
-/// Runs one decision, whose input the agent has had.
-pub(crate) fn decide(
-    agent: &mut Agent,
-    had_input: bool,
-    is_twin: bool,
-    options: &RunOptions,
-) -> Decided {
-    // What a stage has not sent to a board is for no one.
-    agent.take_commands();
-    let decision = agent.decide();
-    Decided {
-        rows: decision.rows.to_vec(),
-        details: decision.details.to_vec(),
-        end: decision.end,
-        is_whole: !matches!(decision.end, Some(End::Fault(_))),
-        metrics: Metrics {
-            heap_bytes: options.measure.then(|| agent.heap_bytes()),
-            ..Metrics::default()
-        },
-        checksum: is_twin.then(|| agent.checksum()).flatten(),
-        departure: None,
-        pin_to_latch: None,
-        had_input,
-    }
 }

@@ -1,6 +1,8 @@
 //! Orders actions so that a new identifier is linked in before it is augmented or passed on.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, FaultKind};
 use crate::rule::binders;
@@ -9,11 +11,11 @@ use crate::{Action, Call, Condition, Pattern, Rule, Term, Value, Variable};
 /// The actions as written, except that each waits for the variables it needs.
 pub(super) fn order(rule: &Rule, faults: &mut Vec<Fault>) -> Vec<Action> {
     let positives = rule.conditions.iter().filter_map(Condition::positive);
-    let mut known: HashSet<_> = positives
+    let mut known: FxHashSet<_> = positives
         .flat_map(Pattern::fields)
         .flat_map(binders)
         .collect();
-    let mut waiting: HashMap<Variable, Vec<(&Action, Vec<Fault>)>> = HashMap::new();
+    let mut waiting: FxHashMap<Variable, Vec<(&Action, Vec<Fault>)>> = FxHashMap::default();
     let mut ordered = Vec::new();
     for action in &rule.actions {
         let mut ready = VecDeque::from([(action, needs(action))]);
@@ -37,7 +39,7 @@ pub(super) fn order(rule: &Rule, faults: &mut Vec<Fault>) -> Vec<Action> {
     }
     // An identifier that a stuck action would have linked in is not a fault of its own.
     let mut stuck: Vec<_> = waiting.into_values().flatten().collect();
-    let linked: HashSet<_> = stuck.iter().flat_map(|(action, _)| names(action)).collect();
+    let linked: FxHashSet<_> = stuck.iter().flat_map(|(action, _)| names(action)).collect();
     let mut unmet: Vec<_> = stuck.drain(..).flat_map(|(_, needs)| needs).collect();
     unmet.retain(|need| !known.contains(&need.variable));
     if unmet.iter().any(|need| !linked.contains(&need.variable)) {

@@ -3,7 +3,7 @@
 //! A scope is a rule's left-hand side or the inside of a negation. It binds the variables of its
 //! own positive patterns, except for those that a scope around it binds.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cost::Costs;
 use super::{Fault, FaultKind, Profile};
@@ -23,7 +23,7 @@ pub(super) fn order(rule: &Rule, profile: &Profile, faults: &mut Vec<Fault>) -> 
 #[derive(Default)]
 pub(super) struct Bindings {
     /// When each variable was bound.
-    times: HashMap<Variable, usize>,
+    times: FxHashMap<Variable, usize>,
     /// The bound variables, oldest first.
     bound: Vec<Variable>,
     /// The variables that have been tested to be states.
@@ -56,7 +56,7 @@ impl Bindings {
 }
 
 /// Comparisons that wait for a variable, turned round to be made on the field that binds it.
-type Deferred = HashMap<Variable, Vec<(Test, Span)>>;
+type Deferred = FxHashMap<Variable, Vec<(Test, Span)>>;
 
 struct Orderer<'a> {
     profile: &'a Profile,
@@ -65,7 +65,7 @@ struct Orderer<'a> {
 }
 
 /// The variables that these patterns test to be states.
-fn states<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> HashSet<Variable> {
+fn states<'a>(patterns: impl Iterator<Item = &'a Pattern>) -> FxHashSet<Variable> {
     patterns
         .filter(|pattern| pattern.id.contains(&Test::State))
         .flat_map(|pattern| binders(&pattern.id))
@@ -76,7 +76,7 @@ impl Orderer<'_> {
     fn scope(&mut self, conditions: &[Condition]) -> Vec<Condition> {
         let outer = (self.bindings.bound.len(), self.bindings.states.len());
         let positives = || conditions.iter().filter_map(Condition::positive);
-        let own: HashSet<_> = positives()
+        let own: FxHashSet<_> = positives()
             .flat_map(Pattern::fields)
             .flat_map(binders)
             .collect();
@@ -87,18 +87,16 @@ impl Orderer<'_> {
         let awaited: Vec<_> = conditions.iter().map(|c| awaited(c, &own)).collect();
         let costs = Costs::new(conditions, self.profile);
         let mut pending: Vec<_> = (0..conditions.len()).collect();
-        let mut deferred = Deferred::new();
+        let mut deferred = Deferred::default();
         let mut ordered = Vec::new();
         while !pending.is_empty() {
-            let cheapest = |indices: Vec<usize>| {
-                indices
-                    .into_iter()
-                    .min_by_key(|&index| costs.of(index, &self.bindings))
-            };
+            let cost = |&index: &usize| costs.of(index, &self.bindings);
+            let roots = || self.roots(conditions, &pending, &all_states);
             let ready = pending.iter().copied();
             let ready = ready.filter(|&i| self.is_ready(&conditions[i], &awaited[i]));
-            let next = cheapest(ready.collect())
-                .or_else(|| cheapest(self.roots(conditions, &pending, &all_states)))
+            let next = ready
+                .min_by_key(cost)
+                .or_else(|| roots().into_iter().min_by_key(cost))
                 .unwrap_or(pending[0]);
             pending.retain(|&index| index != next);
             ordered.push(match &conditions[next] {
@@ -147,14 +145,14 @@ impl Orderer<'_> {
         &self,
         conditions: &[Condition],
         pending: &[usize],
-        states: &HashSet<Variable>,
+        states: &FxHashSet<Variable>,
     ) -> Vec<usize> {
         let patterns = || {
             pending
                 .iter()
                 .filter_map(|&i| Some((i, conditions[i].positive()?)))
         };
-        let mut links: HashMap<Variable, Vec<Variable>> = HashMap::new();
+        let mut links: FxHashMap<Variable, Vec<Variable>> = FxHashMap::default();
         for (_, pattern) in patterns() {
             // Several names for one identifier lead to each other through the first.
             let mut ids = binders(&pattern.id);
@@ -165,8 +163,8 @@ impl Orderer<'_> {
                 .or_default()
                 .extend(pattern.fields().into_iter().flat_map(binders));
         }
-        let values: HashSet<_> = patterns().flat_map(|(_, p)| binders(&p.value)).collect();
-        let mut merits = HashMap::new();
+        let values: FxHashSet<_> = patterns().flat_map(|(_, p)| binders(&p.value)).collect();
+        let mut merits = FxHashMap::default();
         let mut merit = |pattern: &Pattern| {
             let id = binders(&pattern.id).min_by_key(|id| !states.contains(id))?;
             Some(*merits.entry(id).or_insert_with(|| {
@@ -197,7 +195,7 @@ impl Orderer<'_> {
     fn place(
         &mut self,
         pattern: &Pattern,
-        states: &HashSet<Variable>,
+        states: &FxHashSet<Variable>,
         deferred: &mut Deferred,
     ) -> Pattern {
         let ids: Vec<_> = binders(&pattern.id).collect();
@@ -258,7 +256,7 @@ impl Orderer<'_> {
 }
 
 /// The variables of its own scope that a negation must wait for.
-fn awaited(condition: &Condition, own: &HashSet<Variable>) -> Vec<Variable> {
+fn awaited(condition: &Condition, own: &FxHashSet<Variable>) -> Vec<Variable> {
     if condition.positive().is_some() {
         return Vec::new();
     }
@@ -276,10 +274,10 @@ fn awaited(condition: &Condition, own: &HashSet<Variable>) -> Vec<Variable> {
 /// How many states can be reached from `start`.
 fn reach(
     start: Variable,
-    links: &HashMap<Variable, Vec<Variable>>,
-    states: &HashSet<Variable>,
+    links: &FxHashMap<Variable, Vec<Variable>>,
+    states: &FxHashSet<Variable>,
 ) -> usize {
-    let mut seen = HashSet::from([start]);
+    let mut seen = FxHashSet::from_iter([start]);
     let mut frontier = vec![start];
     while let Some(variable) = frontier.pop() {
         let next = links.get(&variable).into_iter().flatten();

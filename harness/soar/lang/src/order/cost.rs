@@ -5,12 +5,12 @@
 //! early, and those that multiply them or change often come late.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::slice;
+
+use rustc_hash::FxHashMap;
 
 use super::conditions::Bindings;
 use super::profile::{Profile, SEVERAL};
-use crate::print::shape;
+use crate::print::condition_shape;
 use crate::rule::{binders, equalities};
 use crate::{Condition, Pattern, Term, Test, Variable};
 
@@ -60,7 +60,7 @@ pub(super) struct Costs<'a> {
     conditions: &'a [Condition],
     /// The rank of each condition's text, with its variables' names left out.
     shapes: Vec<usize>,
-    objects: HashMap<Variable, Object>,
+    objects: FxHashMap<Variable, Object>,
 }
 
 fn selects_operator(pattern: &Pattern) -> bool {
@@ -76,7 +76,7 @@ impl<'a> Costs<'a> {
             .iter()
             .map(|text| sorted.partition_point(|t| *t < text))
             .collect();
-        let mut objects: HashMap<Variable, Object> = HashMap::new();
+        let mut objects: FxHashMap<Variable, Object> = FxHashMap::default();
         for (condition, shape) in conditions.iter().zip(&shapes) {
             let pattern = condition.patterns()[0];
             let is_constant = equalities(&pattern.value).any(|term| term.variable().is_none());
@@ -161,5 +161,9 @@ impl<'a> Costs<'a> {
 
 /// A condition's text, without its variables' names or the `state` that any pattern might carry.
 fn text(condition: &Condition) -> String {
-    shape(slice::from_ref(condition), &[]).replace("(state <", "(<")
+    let text = condition_shape(condition);
+    match condition {
+        Condition::Positive(it) | Condition::Negative(it) if !it.id.contains(&Test::State) => text,
+        _ => text.replace("(state <", "(<"),
+    }
 }

@@ -1,6 +1,8 @@
 //! What a whole program tells about each attribute: how many values it has, and whether they last.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rule::{binders, equalities};
 use crate::{Action, Condition, Preference, Rule, Term};
@@ -24,10 +26,10 @@ pub(super) const SEVERAL: u32 = 10;
 #[derive(Debug, Default)]
 pub(crate) struct Profile {
     /// From `multi-attributes`, which overrides what the rules show.
-    declared: HashMap<String, u32>,
-    multi_valued: HashSet<String>,
-    made: HashSet<String>,
-    rejected: HashSet<String>,
+    declared: FxHashMap<String, u32>,
+    multi_valued: FxHashSet<String>,
+    made: FxHashSet<String>,
+    rejected: FxHashSet<String>,
 }
 
 impl Profile {
@@ -38,7 +40,7 @@ impl Profile {
 
     /// Takes a rule that tests or makes two values of one slot as a sign of a multi-attribute.
     pub fn observe(&mut self, rule: &Rule) {
-        let mut tested = HashMap::new();
+        let mut tested = FxHashMap::default();
         let is_negative = |condition: &&Condition| matches!(condition, Condition::Negative(_));
         let conditions = rule
             .conditions
@@ -60,7 +62,7 @@ impl Profile {
                 self.multi_valued.insert(attribute.to_owned());
             }
         }
-        let mut made = HashSet::new();
+        let mut made = FxHashSet::default();
         for action in &rule.actions {
             if let Action::Make {
                 id,

@@ -5,7 +5,7 @@
 mod actions;
 mod conditions;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Problem, quoted};
 use crate::lexer::{Lexeme, Token, identifier_spelling, tokenize};
@@ -33,7 +33,7 @@ pub(crate) fn parse(text: &str, span: Span, problems: &mut Vec<Problem>) -> Pars
         patterns: 0,
         copied: 0,
         names: Vec::new(),
-        variables: HashMap::new(),
+        variables: FxHashMap::default(),
         mentions: Vec::new(),
         problems,
     }
@@ -54,7 +54,7 @@ struct Parser<'a, 'p> {
     copied: usize,
     /// By variable; `None` for a hidden one.
     names: Vec<Option<&'a str>>,
-    variables: HashMap<&'a str, Variable>,
+    variables: FxHashMap<&'a str, Variable>,
     mentions: Vec<(Variable, Span)>,
     problems: &'p mut Vec<Problem>,
 }
