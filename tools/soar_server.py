@@ -20,7 +20,7 @@ from pathlib import Path
 
 from soar_trace import ScenarioError, command, load_scenario, open_agent, trace
 
-CPU_SECONDS = 3
+CPU_SECONDS = 1
 MEMORY_BYTES = 2 << 30
 
 # How Soar prints an identifier.

@@ -83,23 +83,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut waves_left = self.get(Globals::max_elaborations()).0;
         while !self.has(Globals::signals(), signal::HALTED) {
             let work = self.next_work(applying);
-            if work == Work::NONE {
-                if !self.is_empty(Globals::lingering()) {
-                    self.end_lingering();
-                    self.commit();
-                    continue;
-                }
-            } else if waves_left == W::ZERO {
+            // What removed substates have left takes a wave, if there is no other work.
+            let is_quiescent = work == Work::NONE && self.is_empty(Globals::lingering());
+            if !is_quiescent && waves_left == W::ZERO {
                 self.machine.observe(Observation::MaxElaborations);
                 return true;
             }
-            if let Some(settled) = progress.advance(work)
+            if let Some(settled) = progress.advance(work, is_quiescent)
                 && !self.check_decisions(settled)
             {
                 self.commit();
                 return true;
             }
-            if work == Work::NONE {
+            if is_quiescent {
                 return true;
             }
             if M::intervene(self) {

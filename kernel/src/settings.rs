@@ -96,7 +96,7 @@ impl Settings {
             ),
             (self.bottom_only, option::BOTTOM_ONLY),
             (self.add_osk, option::ADD_OSK),
-            (self.prohibits && !self.add_osk, option::PROHIBITS),
+            (self.prohibits, option::PROHIBITS),
             (!self.allow_local_negations, option::NO_LOCAL_NEGATIONS),
             (self.automatic_singletons, option::ALL_SINGLETONS),
             (self.wait_snc, option::WAIT_SNC),

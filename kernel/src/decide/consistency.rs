@@ -25,13 +25,12 @@ impl Progress {
         interrupted: Work::NONE,
     };
 
-    /// Moves on to the wave that does `next`, or to the end of the phase if that is no work.
+    /// Moves on to the wave that does `next`, which may be no state's work, unless the phase ends.
     /// Returns the lowest state whose decision must be checked first.
     #[inline(always)]
-    pub fn advance(&mut self, next: Work) -> Option<Level> {
+    pub fn advance(&mut self, next: Work, phase_ends: bool) -> Option<Level> {
         let mut last = core::mem::replace(&mut self.last, next);
-        let phase_ends = next == Work::NONE;
-        if last == Work::NONE {
+        if last == Work::NONE || next == Work::NONE && !phase_ends {
             return phase_ends.then_some(WHOLE_STACK);
         }
         if next.level() < last.level() {

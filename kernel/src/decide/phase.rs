@@ -6,7 +6,7 @@ use crate::heap::Globals;
 use crate::learn::Derivation;
 use crate::memory::element_flag;
 use crate::settings::option;
-use crate::{Agent, Event, Identifier, Machine, PreferenceKind, Stored, Symbol, Word};
+use crate::{Agent, Event, Identifier, Level, Machine, PreferenceKind, Stored, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Selects an operator or makes a substate, for the highest state that needs either.
@@ -61,11 +61,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.remove_states_below(level);
             self.lower(state.flags(), state_flag::CHANGED);
         }
+        self.forget_selection(state);
         if impasse == Impasse::NONE {
             let operator = self.choose();
             self.drop_candidates();
             let element = self.give(id, Symbol::operator(), operator);
             self.set(state.operator(), element);
+            if level > Level::TOP && self.has(Globals::options(), option::ADD_OSK) {
+                self.note_selection(level);
+            }
             self.report_names(operator);
             return self.machine.report(Event::Select, level.word());
         }

@@ -28,7 +28,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn run_filters(&mut self, state: State<W>, reasons: Derivation<W>) -> Impasse {
         let present = self.gather_candidates(state);
         if present.meets(Kinds::REQUIRE) {
-            self.note_choices(reasons, Kinds::REQUIRE);
             self.keep(Kinds::REQUIRE, true);
             let first = self.get(Globals::candidates().head());
             let failed = self.several_left() || self.get(first.kinds()).meets(Kinds::PROHIBIT);
@@ -59,9 +58,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.note_choices(reasons, Kinds::BEST);
             self.keep(Kinds::BEST, true);
         }
-        if self.several_left() {
+        if self.several_left() && self.any_is(Kinds::WORST, false) {
             self.note_choices(reasons, Kinds::WORST);
             self.keep(Kinds::WORST, false);
+        }
+        if self.several_left() {
+            let indifference = Kinds::BINARY_INDIFFERENT | Kinds::NUMERIC_INDIFFERENT;
+            self.note_choices(reasons, indifference);
             if !self.all_indifferent() {
                 return Impasse::TIE;
             }
@@ -70,7 +73,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Lists the proposed operators, oldest first, and returns the kinds of their preferences.
-    fn gather_candidates(&mut self, state: State<W>) -> Kinds {
+    pub(crate) fn gather_candidates(&mut self, state: State<W>) -> Kinds {
         let id = self.get(state.id());
         let mut present = Kinds::SPENT;
         let mut rest = self.elements_with(id, Symbol::proposal(), Symbol::NULL);
@@ -104,21 +107,21 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.iter(Globals::<W>::candidates()).nth(1).is_some()
     }
 
+    /// Whether some candidate has one of `kinds`, or some has none.
+    fn any_is(&self, kinds: Kinds, having: bool) -> bool {
+        self.iter(Globals::<W>::candidates())
+            .any(|candidate| self.get(candidate.kinds()).meets(kinds) == having)
+    }
+
     /// Keeps only the candidates that have one of `kinds`, or only those that have none. If that
     /// would leave nobody, it keeps all and returns false.
     pub(super) fn keep(&mut self, kinds: Kinds, having: bool) -> bool {
-        let passes = |agent: &Self, candidate: Candidate<W>| {
-            agent.get(candidate.kinds()).meets(kinds) == having
-        };
-        if !self
-            .iter(Globals::candidates())
-            .any(|candidate| passes(self, candidate))
-        {
+        if !self.any_is(kinds, having) {
             return false;
         }
         let mut rest = Globals::candidates();
         while let Some(candidate) = self.first(rest) {
-            if passes(self, candidate) {
+            if self.get(candidate.kinds()).meets(kinds) == having {
                 rest = rest.after(candidate);
             } else {
                 self.pop(rest);

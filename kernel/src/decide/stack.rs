@@ -2,7 +2,7 @@
 
 use crate::cycle::signal;
 use crate::heap::Globals;
-use crate::learn::{DEPENDENCIES, Dependencies};
+use crate::learn::{DEPENDENCIES, Dependencies, Derivation};
 use crate::memory::identifier_flag;
 use crate::{Agent, Clause, Element, Fault, Identifier, Level, Machine, Preference};
 use crate::{Symbol, Word, memory};
@@ -96,6 +96,10 @@ pub(crate) mod flag {
     pub const MARKED: i16 = 2;
     /// A state below it has returned a result.
     pub const RETURNED_BELOW: i16 = 4;
+    /// A wave has begun its goal dependency set.
+    pub const TYING: i16 = 8;
+    /// That wave is over, and no other adds to the set.
+    pub const TIED: i16 = 16;
 }
 
 record! {
@@ -110,6 +114,8 @@ record! {
         /// Why it exists.
         pub impasse: Impasse = 3,
         pub(crate) flags: i16 = 4,
+        /// With `add-osk`: why it selected an operator in its last decision, or null.
+        pub(crate) selection: Derivation<W> = 7,
     }
     lists {
         /// The o-supported preferences made in this substate, which go when it does.
@@ -242,6 +248,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             while let Some(preference) = self.first(state.persistent()) {
                 self.retract(preference);
             }
+            self.forget_selection(state);
             self.clear(id);
             self.unsettle(id);
             self.retract_instantiations(bottom, bottom);

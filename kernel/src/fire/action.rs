@@ -8,7 +8,7 @@ use crate::memory::preference_flag;
 use crate::rete::PER_NEW_IDENTIFIER;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Event, Fault, Identifier, Kind, Level, Machine, Observation};
-use crate::{Place, Preference, PreferenceKind, Symbol, Word};
+use crate::{List, Place, Preference, PreferenceKind, Symbol, Word};
 
 /// What the actions of one firing share.
 #[derive(Clone, Copy)]
@@ -45,20 +45,26 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.new_identifier();
             wanted = wanted.offset(-PER_NEW_IDENTIFIER);
         }
+        self.carry_out(production.actions(), firing);
+        if !derivation.is_null() {
+            self.return_results(work);
+        }
+    }
+
+    /// Carries out the actions of a firing, which has made its new identifiers.
+    #[inline(never)]
+    pub(crate) fn carry_out(&mut self, actions: List<W, Clause<W>>, firing: Firing<W>) {
         let newest = self.get(Globals::unsettled().head());
         // Actions on one identifier come together, so it is found once for all of them.
         let (mut operand, mut id) = (Symbol::NULL, Symbol::NULL);
-        let mut action = self.get(production.actions().head());
+        let mut action = self.get(actions.head());
         while !action.is_null() {
             if self.get(action.id()) != operand {
                 operand = self.get(action.id());
-                id = self.evaluate(operand, instantiation, newest);
+                id = self.evaluate(operand, firing.instantiation, newest);
             }
             self.act(action, id, firing, newest);
             action = self.get(action.rest().head());
-        }
-        if !derivation.is_null() {
-            self.return_results(work);
         }
     }
 
@@ -128,7 +134,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Makes one preference of a firing, or returns null if nothing would own it.
     #[inline(always)]
-    pub(crate) fn prefer(
+    pub(super) fn prefer(
         &mut self,
         firing: Firing<W>,
         mut kind: PreferenceKind,

@@ -144,6 +144,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut protected = Level(0);
         while current != Work::NONE {
             let mut lower = Work::NONE;
+            let newest_chunk = self.get(Globals::chunks().head());
             let mut agenda = self.walk(Globals::agenda());
             while let Some(instantiation) = agenda.next(self) {
                 let waiting = Work(self.get(instantiation.status()));
@@ -154,6 +155,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 } else if waiting > current && waiting < lower && waiting.is_like(work) {
                     lower = waiting;
                 }
+            }
+            if self.get(Globals::chunks().head()) != newest_chunk {
+                // The other matches of a new chunk join the wave.
+                continue;
             }
             protected = current.level();
             current = lower;
@@ -170,6 +175,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 .as_identifier()
                 .is_some_and(|id| self.get(id.level()) <= level)
         })
+    }
+
+    /// Classifies another match of a chunk that was learned for `work`. As in Soar, one in a
+    /// different state shares that o-support.
+    #[inline(always)]
+    pub(crate) fn classify_beside(&mut self, instantiation: Instantiation<W>, work: Work) {
+        let mut own = self.classify_match(instantiation);
+        if own.level() != work.level() {
+            own.0 |= work.0 & status::O_SUPPORTED;
+        }
+        self.set(instantiation.status(), own.0);
     }
 
     /// Takes an instantiation off the agenda, as one that has done its `work`.

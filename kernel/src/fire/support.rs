@@ -90,7 +90,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     #[inline(never)]
-    fn classify_match(&self, instantiation: Instantiation<W>) -> Work {
+    pub(super) fn classify_match(&self, instantiation: Instantiation<W>) -> Work {
         let mut tested = Tested {
             level: Level::TOP,
             ..Tested::NOTHING

@@ -37,6 +37,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut rest = Globals::<W>::traced();
         while let Some(derivation) = self.first(rest) {
             rest = rest.after(derivation);
+            self.reach_selection(rest, derivation);
             let mut conditions = self.walk(derivation.conditions());
             while let Some(condition) = conditions.next(self) {
                 let mut kind = self.get(condition.kind());

@@ -1,11 +1,14 @@
 //! The goal dependency set: the higher elements behind a substate's o-supported memory.
 //!
+//! As in Soar 9.6.5, only the first wave that makes such memory counts.
+//!
 //! Backtracing follows the one firing that a local element had when it was tested. This follows
 //! all the i-support that it has now.
 
 use super::Derivation;
 use super::derivation::flag;
 use crate::cycle::signal;
+use crate::decide::state_flag;
 use crate::heap::Globals;
 use crate::memory::{element_flag, preference_flag};
 use crate::{Agent, Element, Level, List, Machine, Observation, Place, PreferenceKind, State};
@@ -27,42 +30,80 @@ impl<W: Word> Dependencies<W> {
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// Ties a substate to what an o-supported firing rests on, if that added to local memory.
+    /// Ties a substate to what an o-supported firing rests on, if that adds to local memory and
+    /// no earlier wave has.
     pub(super) fn add_dependencies(&mut self, derivation: Derivation<W>) {
-        let adds_locally = self.preferences_made_by(derivation).any(|preference| {
+        let state = self.firing_state();
+        if self.has(state.flags(), state_flag::TIED) {
+            return;
+        }
+        let mut wave = self.walk(Globals::<W>::wave());
+        while let Some(preference) = wave
+            .next(self)
+            .filter(|made| self.get(made.derivation()) == derivation)
+        {
             let element = self.get(preference.element());
-            self.get(preference.kind()) == PreferenceKind::ACCEPTABLE
+            if self.get(preference.kind()) == PreferenceKind::ACCEPTABLE
                 && !self.has(preference.flags(), preference_flag::RESULT)
                 && !self.in_working_memory(element)
                 && self.get(element.attribute()) != Symbol::proposal()
-        });
-        if adds_locally {
-            let mut rest = Globals::traced();
-            self.reach(rest, derivation, flag::IN_DEPENDENCIES);
-            while let Some(traced) = self.first(rest) {
-                rest = rest.after(traced);
-                let mut token = self.match_of(self.get(traced.instantiation()));
-                while !token.is_null() {
-                    let element = self.get(token.element());
-                    if !element.is_null() {
-                        self.depend_on(element, self.get(traced.level()), rest);
-                    }
-                    token = self.get(token.parent());
-                }
+            {
+                self.raise(state.flags(), state_flag::TYING);
+                self.reach(Globals::traced(), derivation, flag::TRACED);
+                self.depend_on_older_values(element);
             }
-            self.end_trace();
+        }
+        let mut rest = Globals::<W>::traced();
+        while let Some(traced) = self.first(rest) {
+            rest = rest.after(traced);
+            let mut token = self.match_of(self.get(traced.instantiation()));
+            while !token.is_null() {
+                let element = self.get(token.element());
+                if !element.is_null() {
+                    self.depend_on(element, rest);
+                }
+                token = self.get(token.parent());
+            }
+        }
+        self.end_trace();
+    }
+
+    /// As in Soar, a new element also rests on the other values of its attribute.
+    #[inline(always)]
+    fn depend_on_older_values(&mut self, mut element: Element<W>) {
+        let (id, attribute) = (self.get(element.id()), self.get(element.attribute()));
+        loop {
+            let older = self
+                .elements_with(id, attribute, Symbol::NULL)
+                .after(element);
+            element = self.first_in_slot(older, id, attribute);
+            if element.is_null() || !self.in_working_memory(element) {
+                return;
+            }
+            self.depend_on(element, Globals::traced());
         }
     }
 
-    /// Makes a higher element a dependency of the state of `level`. Of a local one, adds the
-    /// supporting firings to `traced`.
+    /// Hears that a wave which made o-supported preferences is over.
     #[inline(always)]
-    fn depend_on(&mut self, mut element: Element<W>, level: Level, traced: List<W, Derivation<W>>) {
-        let id = self.get(element.id());
+    pub(crate) fn close_dependencies(&mut self) {
+        let mut states = self.walk(Globals::<W>::states());
+        while let Some(state) = states.next(self) {
+            if self.has(state.flags(), state_flag::TYING) {
+                self.raise(state.flags(), state_flag::TIED);
+            }
+        }
+    }
+
+    /// Makes a higher element a dependency of the firing's state. Of a local one, adds the
+    /// supporting firings to `traced`.
+    #[inline(never)]
+    fn depend_on(&mut self, mut element: Element<W>, traced: List<W, Derivation<W>>) {
+        let (id, level) = (self.get(element.id()), self.firing_level());
         let (attribute, value) = (self.get(element.attribute()), self.get(element.value()));
         if self.get(id.level()) < level {
-            if attribute != Symbol::goal() {
-                self.add_dependency(self.state_at(level), element);
+            if id != self.get(Globals::root()) {
+                self.add_dependency(self.firing_state(), element);
             }
             return;
         }
@@ -75,11 +116,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 && !self.is_o_supported(preference)
                 && self.level_of(preference) == level
             {
-                self.reach(
-                    traced,
-                    self.get(preference.derivation()),
-                    flag::IN_DEPENDENCIES,
-                );
+                self.reach(traced, self.get(preference.derivation()), flag::TRACED);
             }
         }
     }
@@ -123,11 +160,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         highest
     }
 
-    /// Hears that `element` is leaving working memory. Losing a proposal costs no substate.
+    /// Hears that `element` is leaving working memory. Losing a proposal costs no substate, and
+    /// neither does losing what no state reaches any longer.
     #[inline(never)]
     pub(crate) fn doom_dependents(&mut self, element: Element<W>) {
         let state = self.forget_dependency(element);
-        if !state.is_null() && self.get(element.attribute()) != Symbol::proposal() {
+        if !state.is_null()
+            && self.get(element.attribute()) != Symbol::proposal()
+            && self.get(self.get(element.id()).level()) != Level::UNKNOWN
+        {
             let id = self.get(state.id());
             self.machine
                 .observe(Observation::Doomed(id, self.triple(element)));

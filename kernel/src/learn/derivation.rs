@@ -6,7 +6,7 @@ use crate::fire::Instantiation;
 use crate::heap::{Count, Globals};
 use crate::memory::preference_flag;
 use crate::{Agent, Clause, Element, Identifier, Level, Machine, Preference, PreferenceKind};
-use crate::{Production, Symbol, Word, clause};
+use crate::{Production, State, Symbol, Word, clause};
 
 /// The longest chain of derivations that is kept as it is.
 pub(super) const MAX_GENERATION: i16 = 12;
@@ -18,8 +18,6 @@ pub(super) mod flag {
     pub const LOCAL_NEGATION: i16 = crate::settings::option::NO_LOCAL_NEGATIONS;
     /// The backtrace in hand has reached it.
     pub const TRACED: i16 = 2;
-    /// What it rests on is in the goal dependency set.
-    pub const IN_DEPENDENCIES: i16 = 4;
 }
 
 record! {
@@ -71,7 +69,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     pub(crate) fn release_derivation(&mut self, derivation: Derivation<W>) {
-        if !derivation.is_null() && self.add(derivation.holds(), -1) {
+        if !derivation.is_null() {
+            self.let_go(derivation);
+        }
+    }
+
+    #[inline(never)]
+    fn let_go(&mut self, derivation: Derivation<W>) {
+        if self.add(derivation.holds(), -1) {
             self.push(Globals::forgotten(), derivation);
         }
     }
@@ -96,6 +101,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.get(self.get(Globals::derivation()).level())
     }
 
+    /// The state of that level.
+    #[inline(never)]
+    pub(super) fn firing_state(&self) -> State<W> {
+        self.state_at(self.firing_level())
+    }
+
     /// Whether that level made `preference`, before this wave.
     pub(super) fn is_earlier_local(&self, preference: Preference<W>) -> bool {
         !self.has(preference.flags(), preference_flag::IN_WAVE)
@@ -116,6 +127,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     && self.is_earlier_local(preference)
             })
             .unwrap_or(Preference::NULL)
+    }
+
+    /// The firing that made that preference, or null.
+    #[inline(never)]
+    pub(super) fn source_of(&self, element: Element<W>) -> Derivation<W> {
+        match self.support_of(element) {
+            none if none.is_null() => Derivation::NULL,
+            support => self.get(support.derivation()),
+        }
     }
 
     /// The action that made a preference in a substate, unless it has only plain symbols.

@@ -5,6 +5,7 @@
 //! | `derivation` | keeps what each firing tested and made |
 //! | `note` | writes that down |
 //! | `identity` | tells which of those symbols came through the same variable |
+//! | `selection` | adds the preferences that chose an operator |
 //! | `dependency` | ties a substate to the higher elements behind its o-supported memory |
 //! | `result` | finds the preferences for higher states, and gives them their support |
 //! | `backtrace` | finds the higher elements and the tests behind them, which are the grounds |
@@ -23,6 +24,7 @@ mod order;
 mod result;
 mod rewrite;
 mod rule;
+mod selection;
 mod singleton;
 mod variable;
 

@@ -6,10 +6,9 @@ use super::rewrite::Rewrite;
 use crate::clause::Operands;
 use crate::fire::Instantiation;
 use crate::heap::Globals;
-use crate::settings::option;
 use crate::symbol::DEPTH_STEP;
 use crate::{Agent, Clause, Element, Field, Identifier, Kind, Level, Machine, Node, NodeKind};
-use crate::{Preference, PreferenceKind, Symbol, Token, Word};
+use crate::{Preference, Symbol, Token, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// The derivation of an instantiation that is about to fire at `level`.
@@ -117,7 +116,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 if !self.learns() || self.is_state(owner) {
                     [id, attribute, value] = [Symbol::NULL; 3];
                 }
-                return self.note_source(self.support_of(element), [id, attribute, value]);
+                return self.note_source(self.source_of(element), [id, attribute, value]);
             }
             id = self
                 .get(self.state_at(self.firing_level().above()).id())
@@ -137,23 +136,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.note_origin(element, Field::Attribute, attribute);
             self.note_origin(element, Field::Value, value);
         }
-        let derivation = self.get(Globals::derivation());
         let attribute = self.get(element.attribute());
-        let reasons = if attribute == Symbol::proposal() {
-            option::PROHIBITS
-        } else if !self.is_given(element) {
-            return;
-        } else if attribute == Symbol::operator() {
-            option::PROHIBITS | option::ADD_OSK
-        } else {
-            if attribute == Symbol::quiescence() {
-                self.raise(derivation.flags(), flag::QUIESCENT);
-            }
-            return;
-        };
-        if self.has(Globals::options(), reasons) {
-            self.run_filters(self.state_at(self.get(derivation.level())), derivation);
-            self.drop_candidates();
+        let is_given = self.is_given(element);
+        if attribute == Symbol::proposal() || is_given && attribute == Symbol::operator() {
+            self.note_operator_test(is_given);
+        } else if is_given && attribute == Symbol::quiescence() {
+            self.raise(self.get(Globals::derivation()).flags(), flag::QUIESCENT);
         }
     }
 
@@ -181,48 +169,23 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    fn note_source(&mut self, support: Preference<W>, [id, attribute, value]: [Symbol<W>; 3]) {
-        if support.is_null() {
+    /// Notes that the firing in hand rests on `source`, unless that is null.
+    pub(super) fn note_source(
+        &mut self,
+        source: Derivation<W>,
+        [id, attribute, value]: [Symbol<W>; 3],
+    ) {
+        if source.is_null() {
             return;
         }
         let condition = self.new_clause(Kind::LOCAL, id, attribute, value);
-        let (derivation, source) = (
-            self.get(Globals::derivation()),
-            self.get(support.derivation()),
-        );
+        let derivation = self.get(Globals::derivation());
         self.set_source(condition, source);
         let generation = self.get(source.generation());
         if generation >= self.get(derivation.generation()) {
             self.set(derivation.generation(), MAX_GENERATION.min(generation + 1));
         }
         self.add_unique(derivation.conditions().head(), condition);
-    }
-
-    /// Notes the candidates' preferences of these kinds as reasons for the choice of operator, if
-    /// there is a derivation to note them in.
-    #[inline(always)]
-    pub(crate) fn note_choices(&mut self, derivation: Derivation<W>, kinds: PreferenceKind) {
-        if !derivation.is_null() {
-            self.note_preferences(kinds);
-        }
-    }
-
-    #[inline(never)]
-    fn note_preferences(&mut self, kinds: PreferenceKind) {
-        let mut candidates = self.walk(Globals::<W>::candidates());
-        while let Some(candidate) = candidates.next(self) {
-            let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
-            while let Some(preference) = preferences.next(self) {
-                let kind = self.get(preference.kind());
-                if kind.meets(kinds)
-                    && (kind == PreferenceKind::PROHIBIT
-                        || self.has(Globals::options(), option::ADD_OSK))
-                    && self.is_earlier_local(preference)
-                {
-                    self.note_source(preference, [Symbol::NULL; 3]);
-                }
-            }
-        }
     }
 
     /// Notes the negation that `token` ends in, unless it is plainly about local memory.
@@ -292,6 +255,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         preference: Preference<W>,
         newest: Identifier<W>,
     ) {
+        // A result that is made again has its action from the backtrace.
+        if let Some(general) = self.pop(Globals::actions()) {
+            return self.keep_action(general, preference);
+        }
         self.set(Globals::newest(), newest);
         let action = self.copy_clause(action);
         self.rewrite(action, W::ZERO, Rewrite::Identify);
@@ -318,7 +285,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Gives `action` to the derivation, or frees it if a chunk would get nothing from it that
     /// `preference` does not say.
-    pub(super) fn keep_action(&mut self, action: Clause<W>, preference: Preference<W>) {
+    fn keep_action(&mut self, action: Clause<W>, preference: Preference<W>) {
         let is_general = Operands::ALL.into_iter().any(|at| {
             let operand = self.get(action.operand(at));
             operand.is_variable() || self.is_identity(operand)

@@ -37,21 +37,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if self.is_empty(Globals::<W>::results()) {
                 return;
             }
-            work = self.justify_results(work.level());
+            work = self.justify_results();
             self.free_clauses(Globals::grounds().head());
             self.free_clauses(Globals::results().head());
             self.free_clauses(Globals::actions().head());
         }
-    }
-
-    /// The preferences of the firing in hand.
-    #[inline(always)]
-    pub(super) fn preferences_made_by(
-        &self,
-        derivation: Derivation<W>,
-    ) -> impl Iterator<Item = Preference<W>> {
-        self.iter(Globals::<W>::wave())
-            .take_while(move |preference| self.get(preference.derivation()) == derivation)
     }
 
     /// Lists the firing's preferences for higher identifiers, and the local structure that they
@@ -121,14 +111,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Backtraces the results of `level`, learns a rule for them, and makes them again with that
-    /// rule's support. Returns the work of that firing if it is in a substate.
+    /// Backtraces the results, learns a rule for them, and makes them again with that rule's
+    /// support. Returns the work of that firing if it is in a substate.
     #[inline(never)]
-    fn justify_results(&mut self, level: Level) -> Work {
+    fn justify_results(&mut self) -> Work {
         if !self.is_within_limits() {
             return Work::NONE;
         }
-        let mut higher = level;
+        let mut higher = self.firing_level();
         while higher > Level::TOP {
             higher = higher.above();
             self.raise(self.state_at(higher).flags(), state_flag::RETURNED_BELOW);
@@ -137,28 +127,26 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if self.is_empty(Globals::<W>::grounds()) {
             return Work::NONE;
         }
-        let mut end = None;
-        if self.may_learn(level, doubts) {
+        let mut end = Position::first();
+        if self.may_learn(doubts) {
             self.add(Globals::chunks_left(), -1);
             self.set(Globals::building_chunk(), true);
-            end = self.draft_chunk();
-            if end.is_none() {
-                self.end_chunk();
+            match self.draft_chunk() {
+                Some(actions) => end = actions,
+                None => self.end_chunk(),
             }
         }
-        let work = self.work_of_results(level);
-        let mut instantiation = Some(Instantiation::NULL);
-        if let Some(end) = end {
-            instantiation = self.add_rule(end, work);
-            self.end_chunk();
-        } else if !work.is_o_supported() || work.level() > Level::TOP {
-            // O-support needs no justification, but a substate's dependencies need its match.
+        let work = self.work_of_results();
+        if !self.get(Globals::building_chunk()) {
             self.draft_justification(work.level());
-            instantiation = self.add_rule(Position::first(), work);
+        }
+        let instantiation = self.add_rule(end, work);
+        if self.get(Globals::building_chunk()) {
+            self.end_chunk();
         }
         match instantiation {
             Some(instantiation) => self.fire_again(instantiation, work, doubts),
-            None => self.drop_results(level),
+            None => self.drop_results(),
         }
     }
 
@@ -182,21 +170,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.set(firing.derivation.flags(), doubts);
             self.note_grounds();
         }
-        let mut results = self.walk(Globals::<W>::results());
-        while let Some(result) = results.next(self) {
-            let [id, attribute, value] = self.operands(result);
-            let preference = self.prefer(
-                firing,
-                self.get(result.preference()),
-                Identifier::from_symbol(id),
-                [attribute, value, self.get(result.referent())],
-            );
-            if !firing.derivation.is_null()
-                && let Some(action) = self.pop(Globals::actions())
-            {
-                self.keep_action(action, preference);
-            }
-        }
+        self.carry_out(Globals::results(), firing);
         match firing.derivation.is_null() {
             true => Work::NONE,
             false => work,
@@ -206,7 +180,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// As in Soar, the results of a duplicate chunk are never asserted, at any level. The chunk
     /// that was there before makes its own.
     #[inline(never)]
-    fn drop_results(&mut self, level: Level) -> Work {
+    fn drop_results(&mut self) -> Work {
         let mut wave = self.walk(Globals::<W>::wave());
         while let Some(result) = wave
             .next(self)
@@ -217,7 +191,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 continue;
             }
             // The newest for the element are this one, and those from below that it repeats.
-            let (mut preferences, mut level) = (self.walk(element.preferences()), level);
+            let mut preferences = self.walk(element.preferences());
+            let mut level = self.firing_level();
             while let Some(preference) = preferences.next(self) {
                 if self.has(preference.flags(), preference_flag::IN_WAVE)
                     && self.get(preference.kind()) == kind
@@ -234,15 +209,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         Work::NONE
     }
 
-    /// The level and the support that the grounds give to the results of `level`.
-    fn work_of_results(&self, level: Level) -> Work {
+    /// The level and the support that the grounds give to the results.
+    fn work_of_results(&self) -> Work {
         let mut tested = Tested::NOTHING;
         for ground in self.iter(Globals::<W>::grounds()) {
             if self.get(ground.kind()) == Kind::POSITIVE {
                 self.note_tested(&mut tested, self.matched_triple(ground));
             }
         }
-        tested.or_at(level.above());
+        tested.or_at(self.firing_level().above());
         if self.get(Globals::building_chunk()) {
             tested.hide_operator();
         }
@@ -258,9 +233,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         ]
     }
 
-    /// Whether the state of `level` learns from a backtrace that met these flags.
-    fn may_learn(&self, level: Level, doubts: i16) -> bool {
-        let flags = self.get(self.state_at(level).flags());
+    /// Whether the firing's state learns from a backtrace that met these flags.
+    fn may_learn(&self, doubts: i16) -> bool {
+        let flags = self.get(self.firing_state().flags());
         let options = self.get(Globals::options());
         let wanted = match flags & state_flag::MARKED {
             0 => option::LEARN_IN_UNMARKED,

@@ -141,7 +141,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if on_grounds && own.is_null() {
                 own = instantiation;
                 self.mark_fired(own, work);
-            } else if !self.get(Globals::building_chunk()) {
+            } else if self.get(Globals::building_chunk()) {
+                self.classify_beside(instantiation, work);
+            } else {
                 self.delete_tokens(instantiation.token());
             }
         }

@@ -200,6 +200,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Changes working memory as the wave's preferences say.
     pub(crate) fn apply_preferences(&mut self) {
         if self.has(Globals::signals(), signal::O_SUPPORTED) {
+            self.close_dependencies();
             self.apply_rejects();
         }
         while let Some(preference) = self.pop(Globals::wave()) {

@@ -25,8 +25,6 @@ pub enum Verdict {
     /// Soar's does not, but soarlet's does, and in some order it is Soar's. Firings of one wave
     /// race, and each kernel's network has its own order for them.
     Race,
-    /// The traces differ only after a phase has reached `max-elaborations`.
-    Runaway,
     /// The traces differ only after Soar has done this.
     After(Oddity),
     /// Soar crashed, or took too long or too much memory.
@@ -39,7 +37,6 @@ impl fmt::Display for Verdict {
             Self::Agrees => "agree",
             Self::Differs => "differ",
             Self::DependsOnOrder => "discarded: Soar's trace depends on order or seed",
-            Self::Runaway => "discarded: agree until a phase reaches max-elaborations",
             Self::Race => "discarded: firings race, and soarlet agrees in another order",
             Self::After(Oddity::Identifier) => {
                 "discarded: agree until a chunk of Soar's names an identifier"
@@ -101,9 +98,6 @@ impl Judge {
         let reply = self.ask(&case)?;
         if let Reply::Trace(_, Some(oddity)) = reply {
             return Ok(Verdict::After(oddity));
-        }
-        if self.native(&case)?.unsettled {
-            return Ok(Verdict::Runaway);
         }
         for seed in 1..=shuffles {
             if self.ask(&case.shuffled(seed))? != reply {

@@ -67,9 +67,11 @@ fn examine(
         for (count, (_, signs)) in tally.features.iter_mut().zip(FEATURES) {
             *count += u64::from(signs.iter().any(|sign| run.trace.contains(sign)));
         }
-    } else if verdict == Verdict::Differs {
+    } else {
+        eprintln!("{group} at seed {seed}: {verdict}");
+    }
+    if verdict == Verdict::Differs {
         tally.differences += 1;
-        eprintln!("{group} differs at seed {seed}");
         if tally.differences <= arguments.keep {
             let smallest = shrink(case.clone(), |case| judge.differs(case))?;
             fs::create_dir_all(&arguments.out)?;

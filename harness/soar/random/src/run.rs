@@ -12,8 +12,6 @@ pub struct Run {
     pub trace: String,
     /// The fault or divergence that ended it, if any.
     pub failure: Option<String>,
-    /// Whether a phase reached `max-elaborations`.
-    pub unsettled: bool,
     /// The learned rules, as source.
     pub chunks: Vec<String>,
     /// The heap in use after each decision, if it was measured.
@@ -38,7 +36,6 @@ pub fn run(target: &dyn Target, scenario: &Scenario, options: RunOptions) -> Res
     Ok(Run {
         trace: String::from_utf8(text)?,
         failure: outcome.failure(),
-        unsettled: (outcome.warnings.iter()).any(|it| it.to_string().contains("max-elaborations")),
         chunks: outcome
             .chunks
             .iter()

@@ -67,6 +67,7 @@ impl Generator {
             (100, "soar max-elaborations 16"),
             (5, "decide indifferent-selection --first"),
             (5, "decide indifferent-selection --last"),
+            (30, "chunk add-osk on"),
             (10 * learning, "chunk allow-local-negations off"),
             (15 * learning, "chunk automatically-create-singletons off"),
             (5 * learning, "chunk singleton identifier size constant"),
@@ -160,11 +161,8 @@ impl Generator {
     fn elaboration(&mut self, depth: usize) {
         self.rule("elaborate", depth, |rule| {
             rule.conditions(1, 2);
-            if depth == 1 {
-                rule.rule.flag = rule.dice.percent(8).then_some(":o-support");
-            } else if rule.tests_operator() {
-                return;
-            }
+            let is_persistent = rule.dice.percent(8) && depth == 1;
+            rule.rule.flag = is_persistent.then_some(":o-support");
             if depth == 1 && rule.dice.percent(4) {
                 rule.unconnected();
             }
@@ -183,7 +181,6 @@ impl Generator {
         });
     }
 
-    /// In a substate an application makes results; only `local_memory` changes the substate.
     fn application(&mut self, depth: usize, name: &str) {
         self.rule("apply", depth, |rule| {
             let operator = rule.bind(Type::Link(Kind::Operator(depth)));
@@ -198,8 +195,8 @@ impl Generator {
             }
             for _ in 0..rule.dice.between(1, 2) {
                 match rule.dice.percent(35) {
-                    true => rule.replace(|kind| kind.depth() == 1),
-                    false => rule.change(|kind| kind.depth() == 1),
+                    true => rule.replace(|kind| kind.depth() <= depth),
+                    false => rule.change(|kind| kind.depth() <= depth),
                 }
             }
             if rule.dice.percent(2) {
@@ -292,15 +289,13 @@ impl Generator {
             } else {
                 rule.conditions(1, 2);
             }
-            // An o-supported result would add to a substate's dependencies; see `local_memory`.
-            let lowest = if rule.tests_operator() { 1 } else { depth - 1 };
             if rule.dice.percent(10) {
                 rule.use_output_link();
             }
             for _ in 0..rule.dice.between(1, 2) {
                 match rule.dice.percent(20) {
-                    true => rule.replace(|kind| kind.depth() <= lowest),
-                    false => rule.change(|kind| kind.depth() <= lowest),
+                    true => rule.replace(|kind| kind.depth() < depth),
+                    false => rule.change(|kind| kind.depth() < depth),
                 }
             }
         });
@@ -332,8 +327,7 @@ impl Generator {
         });
         self.rule("return", depth, |rule| {
             let id = find(rule);
-            let lowest = if rule.tests_operator() { 1 } else { depth - 1 };
-            let above = rule.dice.between(1, lowest as u32) as usize;
+            let above = rule.dice.between(1, depth as u32 - 1) as usize;
             let link = rule
                 .schema
                 .add(Kind::State(above), object, rule.stratum + 1);
@@ -342,9 +336,6 @@ impl Generator {
     }
 
     /// An operator that starts a counter in the substate, and one that steps it.
-    ///
-    /// In Soar 9.6.5 only a substate's first o-supported element adds dependencies, so the steps
-    /// test nothing but the counter.
     fn local_memory(&mut self, depth: usize) {
         let s = state(depth);
         let mut counter = String::new();
@@ -364,6 +355,7 @@ impl Generator {
         for count in 0..self.dice.between(0, 2) {
             self.rule("step", depth, |rule| {
                 rule.test(format!("({s} ^{counter} {count})"));
+                rule.conditions(0, 1);
                 rule.act(format!("({s} ^operator <o> + >) (<o> ^name step-{count})"));
             });
             self.rule("step*apply", depth, |rule| {
@@ -398,12 +390,6 @@ impl Builder<'_> {
     fn use_output_link(&mut self) {
         let link = self.bind(Type::Link(Kind::OutputLink));
         self.test(format!("(<top> ^io.output-link {link})"));
-    }
-
-    /// Whether the rule might test a substate's selected operator.
-    fn tests_operator(&self) -> bool {
-        let mut conditions = self.rule.conditions.iter().map(ToString::to_string);
-        conditions.any(|text| text.contains("sub> ^operator"))
     }
 
     /// A preference about one or two of the operators of the state of depth `target`.
