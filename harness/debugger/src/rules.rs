@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use soarlet_agent::{Agent, Options, Revision};
+use soarlet_foresight::Uses;
 use soarlet_inspect::Symbol;
-use soarlet_lang::{Program, Uses};
+use soarlet_lang::Program;
 use soarlet_model::Error;
 use soarlet_model::text::counted;
 

@@ -7,8 +7,9 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use soarlet_agent::{Agent, Change, Configuration, End, Revision, Row, RowKind};
+use soarlet_foresight::Uses;
 use soarlet_inspect::{ElementEdit, Event, Id, Memory, Pauses, Phase, Recorded, Symbol};
-use soarlet_lang::{Rule, Uses};
+use soarlet_lang::Rule;
 use soarlet_model::scenario::Inputs;
 use soarlet_model::{Error, Scenario};
 

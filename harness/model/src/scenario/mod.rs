@@ -166,7 +166,7 @@ impl Scenario {
 
     /// The same for one who looks inside, with what no rule could use.
     pub fn whole_agent(&self, configuration: Configuration) -> Result<Agent, Error> {
-        let uses = soarlet_lang::Uses::of(&self.program.rules);
+        let uses = soarlet_foresight::Uses::of(&self.program.rules);
         let agent = Agent::ready_for(&uses, &self.program, &self.options, configuration);
         self.checked(agent, configuration)
     }

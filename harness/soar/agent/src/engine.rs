@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use soarlet_foresight::Uses;
 use soarlet_kernel::inspect::{Identifier, Inspect};
 use soarlet_kernel::{Event, Fault, Learning, Machine, Symbol};
-use soarlet_lang::{Constant, Diagnostic, Program, Rule, Uses};
+use soarlet_lang::{Constant, Diagnostic, Program, Rule};
 use soarlet_symbols::{Symbols, Unrepresentable};
 
 use crate::compile::{Loaded, load, prepare};

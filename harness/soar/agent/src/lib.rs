@@ -52,7 +52,8 @@ pub mod observe {
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use soarlet_lang::{Diagnostic, Program, Rule, Uses};
+use soarlet_foresight::{Uses, idle_rules};
+use soarlet_lang::{Diagnostic, Program, Rule};
 
 pub use engine::{Decision, End};
 pub use error::Error;
@@ -97,10 +98,7 @@ impl Agent {
         options: &Options,
         configuration: Configuration,
     ) -> Result<Self, Error> {
-        let idle = program
-            .idle_rules()
-            .into_iter()
-            .map(|(rule, _)| &*rule.name);
+        let idle = idle_rules(program).into_iter().map(|(rule, _)| &*rule.name);
         Self::without(
             &idle.collect(),
             &Uses::of(&program.rules),

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use soarlet_foresight::Uses;
 use soarlet_kernel::{Fault, Learning, Machine, Settings};
-use soarlet_lang::{Action, Function, Program, Rule, Uses};
+use soarlet_lang::{Action, Function, Program, Rule};
 
 use crate::compile::compile;
 use crate::host::Kernel;

@@ -48,7 +48,7 @@ impl Options {
     pub(crate) fn settings<W: Word>(
         &self,
         program: &lang::Program,
-        uses: &lang::Uses,
+        uses: &soarlet_foresight::Uses,
     ) -> kernel::Settings {
         let agent = &self.over(&program.settings);
         let limit = |limit: Option<u32>| limit.unwrap_or(DEFAULT_LIMIT);

@@ -19,7 +19,6 @@
 //! # Ok::<(), soarlet_lang::Diagnostics>(())
 //! ```
 
-mod ahead;
 mod commands;
 mod diagnostic;
 mod function;
@@ -28,27 +27,23 @@ pub mod limits;
 mod order;
 mod parser;
 mod print;
-mod reach;
 mod rule;
 mod rule_set;
 mod script;
 mod settings;
 mod source;
-mod uses;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-pub use ahead::{Birth, Outlook};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use function::Function;
 pub use rule::{
     Action, Call, Condition, Constant, Kind, Pattern, Preference, Relation, Rule, Support, Term,
-    Test, Value, Variable,
+    Test, Value, Variable, binders, equalities,
 };
 pub use settings::{Learning, NumericMode, Policy, Selection, Settings, Singleton, SymbolType};
 pub use source::Span;
-pub use uses::Uses;
 
 use commands::{Aliases, Loader};
 use source::Sources;

@@ -262,14 +262,16 @@ impl Preference {
 }
 
 impl Term {
-    pub(crate) fn variable(&self) -> Option<Variable> {
+    /// The variable, if it is one.
+    pub fn variable(&self) -> Option<Variable> {
         match self {
             Self::Variable(variable) => Some(*variable),
             Self::Constant(_) => None,
         }
     }
 
-    pub(crate) fn symbol(&self) -> Option<&str> {
+    /// The symbolic constant, if it is one.
+    pub fn symbol(&self) -> Option<&str> {
         match self {
             Self::Constant(Constant::Symbol(name)) => Some(name),
             _ => None,
@@ -278,7 +280,8 @@ impl Term {
 }
 
 impl Value {
-    pub(crate) fn term(&self) -> Option<&Term> {
+    /// The term, unless it is a call.
+    pub fn term(&self) -> Option<&Term> {
         match self {
             Self::Term(term) => Some(term),
             Self::Call(_) => None,
@@ -292,7 +295,7 @@ impl Test {
     }
 
     /// The variable that this test mentions, in any relation.
-    pub(crate) fn variable(&self) -> Option<Variable> {
+    pub fn variable(&self) -> Option<Variable> {
         match self {
             Self::Compare(_, term) => term.variable(),
             _ => None,
@@ -301,7 +304,7 @@ impl Test {
 }
 
 /// The terms that a field's tests say it equals.
-pub(crate) fn equalities(field: &[Test]) -> impl Iterator<Item = &Term> {
+pub fn equalities(field: &[Test]) -> impl Iterator<Item = &Term> {
     field.iter().filter_map(|test| match test {
         Test::Compare(Relation::Equal, term) => Some(term),
         _ => None,
@@ -309,23 +312,25 @@ pub(crate) fn equalities(field: &[Test]) -> impl Iterator<Item = &Term> {
 }
 
 /// The variables that a field binds, if nothing has bound them before.
-pub(crate) fn binders(field: &[Test]) -> impl Iterator<Item = Variable> {
+pub fn binders(field: &[Test]) -> impl Iterator<Item = Variable> {
     equalities(field).filter_map(Term::variable)
 }
 
 impl Pattern {
-    pub(crate) fn fields(&self) -> [&[Test]; 3] {
+    /// The tests of the identifier, of the attribute and of the value.
+    pub fn fields(&self) -> [&[Test]; 3] {
         [&self.id, &self.attribute, &self.value]
     }
 
     /// The symbol that the attribute must equal.
-    pub(crate) fn attribute_name(&self) -> Option<&str> {
+    pub fn attribute_name(&self) -> Option<&str> {
         equalities(&self.attribute).find_map(Term::symbol)
     }
 }
 
 impl Condition {
-    pub(crate) fn positive(&self) -> Option<&Pattern> {
+    /// The pattern, unless it is negated.
+    pub fn positive(&self) -> Option<&Pattern> {
         match self {
             Self::Positive(pattern) => Some(pattern),
             _ => None,
@@ -333,7 +338,7 @@ impl Condition {
     }
 
     /// Every pattern in this condition, at any depth.
-    pub(crate) fn patterns(&self) -> Vec<&Pattern> {
+    pub fn patterns(&self) -> Vec<&Pattern> {
         match self {
             Self::Positive(pattern) | Self::Negative(pattern) => vec![pattern],
             Self::NegatedConjunction(inner) => inner.iter().flat_map(Self::patterns).collect(),

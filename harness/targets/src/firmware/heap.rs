@@ -15,7 +15,7 @@ use super::Firmware;
 /// How much of the firmware a scenario's agent can run, if it is wired.
 fn need(scenario: &Scenario) -> Need {
     match scenario.options.over(&scenario.program.settings).learning {
-        _ if !scenario.program.fires_in_substates() => Need::Devices,
+        _ if !soarlet_foresight::fires_in_substates(&scenario.program) => Need::Devices,
         None | Some(Learning::Never) => Need::Substates,
         _ => Need::Chunking,
     }

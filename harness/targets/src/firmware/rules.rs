@@ -45,7 +45,7 @@ impl<'a> RuleSizes<'a> {
 
     /// A table of the rules that can never fire, if there are any.
     pub fn idle(&self) -> Option<String> {
-        let idle = self.scenario.program.idle_rules();
+        let idle = soarlet_foresight::idle_rules(&self.scenario.program);
         let rows = idle.iter().map(|&(rule, pattern)| {
             let unmet = Condition::Positive(pattern.clone());
             let unmet = unmet.display(&rule.variables).to_string();

@@ -1,7 +1,8 @@
 //! Actions, and the identifiers that they make.
 
+use soarlet_foresight::{Birth, births};
 use soarlet_kernel::{Kind, PreferenceKind, Symbol};
-use soarlet_lang::{Action, Birth, Constant, Preference, Rule, Term, Value, Variable};
+use soarlet_lang::{Action, Constant, Preference, Rule, Term, Value, Variable};
 
 use super::condition::Source;
 use super::{Compiler, Draft, Result};
@@ -14,7 +15,7 @@ const MAX_NEW_IDENTIFIERS: usize = 500;
 impl<W: HostWord> Compiler<'_, W> {
     pub(super) fn actions(&mut self, rule: &Rule) -> Result<Vec<Draft<W>>> {
         let mut drafts = Vec::new();
-        for (action, birth) in rule.actions.iter().zip(rule.births()) {
+        for (action, birth) in rule.actions.iter().zip(births(rule)) {
             match action {
                 Action::Call(call) => self.effect(call, &mut drafts)?,
                 Action::Make {

@@ -1,7 +1,7 @@
 //! The links that Soar gives every state, for modules that are off here.
 
+use soarlet_foresight::Uses;
 use soarlet_kernel::{Kind, Symbol};
-use soarlet_lang::Uses;
 use soarlet_symbols::{Unrepresentable, integer};
 
 use super::{Draft, store};

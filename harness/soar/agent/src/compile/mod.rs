@@ -10,10 +10,11 @@ mod pack;
 
 use std::collections::HashSet;
 
+use soarlet_foresight::{Outlook, Uses, outlook};
 use soarlet_kernel::{
     Clause, Fault, Learning, Machine, Node, Production, ProductionKind, Stored, Symbol,
 };
-use soarlet_lang::{Constant, Diagnostic, Outlook, Program, Rule, Span, Support, Uses, limits};
+use soarlet_lang::{Constant, Diagnostic, Program, Rule, Span, Support, limits};
 
 use crate::host::{Kernel, guard};
 use crate::view::HostWord;
@@ -155,7 +156,7 @@ impl<W: HostWord> Compiler<'_, W> {
         let actions = self.actions(rule)?;
         let actions = self.store(actions);
         self.kernel.adopt_calls(actions);
-        let kind = match (rule.support, rule.outlook()) {
+        let kind = match (rule.support, outlook(rule)) {
             (None, Outlook::Open) => ProductionKind::PLAIN,
             (None, Outlook::Application) => ProductionKind::APPLICATION,
             (None, Outlook::Elaboration) | (Some(Support::I), _) => ProductionKind::I_SUPPORTED,

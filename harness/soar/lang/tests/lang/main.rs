@@ -1,15 +1,12 @@
 //! Tests of the rule language through its public interface.
 
-mod ahead;
 mod commands;
 mod errors;
 mod files;
 mod limits;
 mod order;
 mod properties;
-mod reach;
 mod syntax;
-mod uses;
 
 use soarlet_lang::{Diagnostics, Program, Rule};
 

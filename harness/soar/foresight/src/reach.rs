@@ -5,8 +5,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::rule::{binders, equalities};
-use crate::{Action, Condition, Constant, Pattern, Program, Rule, Term, Test, Value, Variable};
+use soarlet_lang::{
+    Action, Condition, Constant, Pattern, Program, Rule, Term, Test, Value, Variable,
+};
+use soarlet_lang::{binders, equalities};
 
 /// The attributes that a substate has before any rule fires in it.
 const OF_SUBSTATE: [&str; 13] = [
@@ -28,44 +30,43 @@ const OF_SUBSTATE: [&str; 13] = [
 /// The others that need no rule: the top state's, and what a command on the output link is given.
 const GIVEN: [&str; 2] = ["io", "status"];
 
-impl Program {
-    /// Whether any rule could fire in a substate. The first to do so would have to match one that
-    /// has only what the architecture gave it.
-    pub fn fires_in_substates(&self) -> bool {
-        let idle = HashSet::<_>::from_iter(self.idle_rules().into_iter().map(|it| &it.0.name));
-        self.rules
-            .iter()
-            .filter(|it| !idle.contains(&it.name))
-            .any(|rule| {
-                let is_not_bare = |id| {
-                    let mut on_it = positives(rule).filter(|it| binders(&it.id).any(|it| it == id));
-                    on_it.any(rules_out_bare_substate)
-                };
-                starts(rule).any(|pattern| !binders(&pattern.id).any(is_not_bare))
-            })
-    }
+/// Whether any rule could fire in a substate. The first to do so would have to match one that
+/// has only what the architecture gave it.
+pub fn fires_in_substates(program: &Program) -> bool {
+    let idle = HashSet::<_>::from_iter(idle_rules(program).into_iter().map(|it| &it.0.name));
+    program
+        .rules
+        .iter()
+        .filter(|it| !idle.contains(&it.name))
+        .any(|rule| {
+            let is_not_bare = |id| {
+                let mut on_it = positives(rule).filter(|it| binders(&it.id).any(|it| it == id));
+                on_it.any(rules_out_bare_substate)
+            };
+            starts(rule).any(|pattern| !binders(&pattern.id).any(is_not_bare))
+        })
+}
 
-    /// The rules that can never fire, each with a condition that nothing can match. It asks a
-    /// state, or an object that rules made, for what no rule that can fire gives to anything.
-    pub fn idle_rules(&self) -> Vec<(&Rule, &Pattern)> {
-        let (mut made, mut waiting) = (Made::default(), Vec::from_iter(&self.rules));
-        loop {
-            let (count, mut idle) = (waiting.len(), Vec::new());
-            for rule in waiting {
-                match made.unmet(rule) {
-                    Some(pattern) => idle.push((rule, pattern)),
-                    None => made.add(rule),
-                }
+/// The rules that can never fire, each with a condition that nothing can match. It asks a
+/// state, or an object that rules made, for what no rule that can fire gives to anything.
+pub fn idle_rules(program: &Program) -> Vec<(&Rule, &Pattern)> {
+    let (mut made, mut waiting) = (Made::default(), Vec::from_iter(&program.rules));
+    loop {
+        let (count, mut idle) = (waiting.len(), Vec::new());
+        for rule in waiting {
+            match made.unmet(rule) {
+                Some(pattern) => idle.push((rule, pattern)),
+                None => made.add(rule),
             }
-            if idle.len() == count {
-                return idle;
-            }
-            waiting = idle.into_iter().map(|(rule, _)| rule).collect();
         }
+        if idle.len() == count {
+            return idle;
+        }
+        waiting = idle.into_iter().map(|(rule, _)| rule).collect();
     }
 }
 
-fn positives(rule: &Rule) -> impl Iterator<Item = &Pattern> {
+pub(crate) fn positives(rule: &Rule) -> impl Iterator<Item = &Pattern> {
     rule.conditions.iter().filter_map(Condition::positive)
 }
 

@@ -1,11 +1,13 @@
 //! What is known of a rule before it fires.
 
 use rstest::rstest;
-use soarlet_lang::{Birth, Outlook, Rule};
+use soarlet_foresight::{Birth, Outlook, births, outlook};
+use soarlet_lang::Rule;
+
+use crate::program;
 
 fn rule(text: &str) -> Rule {
-    let program = soarlet_lang::parse("a.soar", &format!("sp {{rule {text}}}")).unwrap();
-    program.rules[0].clone()
+    program(&format!("sp {{rule {text}}}")).rules.remove(0)
 }
 
 #[rstest]
@@ -34,7 +36,7 @@ fn rule(text: &str) -> Rule {
 #[case("(state <s> ^a.operator <o>) --> (<s> ^b 1)", Outlook::Open)]
 #[case("(state <s> ^<any> <x>) --> (<s> ^b 1)", Outlook::Open)]
 fn support_is_known_where_no_match_could_change_it(#[case] text: &str, #[case] expected: Outlook) {
-    assert_eq!(rule(text).outlook(), expected);
+    assert_eq!(outlook(&rule(text)), expected);
 }
 
 /// `B` is a bearer, `I` is innate, and `-` is neither.
@@ -52,7 +54,7 @@ fn an_element_is_innate_if_nothing_else_can_touch_it(
     #[case] actions: &str,
     #[case] expected: &str,
 ) {
-    let births = rule(&format!("(state <s> ^v <v>) --> {actions}")).births();
+    let births = births(&rule(&format!("(state <s> ^v <v>) --> {actions}")));
     let letters = births.iter().map(|birth| match birth {
         Some(Birth::Bearer) => 'B',
         Some(Birth::Innate) => 'I',

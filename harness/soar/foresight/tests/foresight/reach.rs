@@ -1,8 +1,9 @@
 //! Where rules could fire.
 
 use rstest::rstest;
+use soarlet_foresight::{fires_in_substates, idle_rules};
 
-use crate::{one_line, program};
+use crate::program;
 
 #[rstest]
 #[case::top("(state <s> ^superstate nil)", false)]
@@ -21,7 +22,7 @@ fn a_rule_fires_in_a_substate_if_a_bare_one_could_match(
     #[case] could: bool,
 ) {
     let program = program(&format!("sp {{a {conditions} --> (<s> ^seen yes)}}"));
-    assert_eq!(program.fires_in_substates(), could);
+    assert_eq!(fires_in_substates(&program), could);
 }
 
 #[rstest]
@@ -57,10 +58,9 @@ fn a_rule_is_idle_if_nothing_makes_what_it_tests(
         sp {{b {tested} --> (<s> ^done yes)}}
         sp {{a (state <s> ^io.input-link <i>) --> {made}}}"
     ));
-    let names = program
-        .idle_rules()
+    let names = idle_rules(&program)
         .into_iter()
         .rev()
-        .map(|(rule, _)| &rule.name);
-    assert_eq!(one_line(names), idle);
+        .map(|(rule, _)| rule.name.as_str());
+    assert_eq!(Vec::from_iter(names).join(" "), idle);
 }

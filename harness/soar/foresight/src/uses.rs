@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use crate::rule::{binders, equalities};
-use crate::{Action, Condition, Constant, Function, Pattern, Preference, Rule};
-use crate::{Term, Test, Value, Variable};
+use soarlet_lang::{Action, Condition, Constant, Function, Pattern, Preference, Rule};
+use soarlet_lang::{Term, Test, Value, Variable};
+use soarlet_lang::{binders, equalities};
 
 /// The attributes of the identifiers that `^epmem` and `^smem` lead to.
 const BELOW_LINKS: [&str; 3] = ["command", "result", "present-id"];

@@ -1,7 +1,7 @@
 //! Which rules could find the links of a state, and so have to pay for them.
 
 use rstest::rstest;
-use soarlet_lang::Uses;
+use soarlet_foresight::Uses;
 
 use crate::program;
 
