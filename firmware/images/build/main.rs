@@ -19,7 +19,7 @@ const FOLDERS: [&str; 4] = [
 /// Folders within those that do not.
 const OTHERS: [&str; 6] = ["benches", "cases", "examples", "fuzz", "target", "tests"];
 /// Editors leave other files about.
-const EXTENSIONS: [&str; 5] = ["rs", "toml", "ll", "ld", "x"];
+const EXTENSIONS: [&str; 6] = ["rs", "toml", "ll", "profile", "ld", "x"];
 
 fn list(root: &Path) -> Result<String, Box<dyn Error>> {
     let (mut all, mut text) = (crc32fast::Hasher::new(), String::new());

@@ -19,6 +19,7 @@ mod run;
 mod serial;
 mod serve;
 pub mod size;
+mod steps;
 mod tethered;
 mod watcher;
 
@@ -31,6 +32,7 @@ pub use native::Native;
 pub use run::{Autopsy, Client, Ending, OnStep, Outcome, RunOptions, Target};
 pub use serial::{Live, Rig, Serial};
 pub use serve::{Served, serve};
+pub use steps::count_steps;
 
 /// The targets that this build runs without hardware, from `native` on.
 pub const EMULATED: &[TargetName] = &[

@@ -4,6 +4,7 @@ mod cargo;
 pub mod microbit;
 pub mod rcx;
 pub mod stamp;
+pub mod train;
 pub mod tuning;
 
 use std::path::{Path, PathBuf};

@@ -4,9 +4,9 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use soarlet_build::stamp::{self, Standing};
-use soarlet_build::{Error, microbit, rcx, root, rustc, scratch, tuning};
+use soarlet_build::{Error, microbit, rcx, root, rustc, scratch, train, tuning};
 use soarlet_elf::{Firmware, Need, Part};
-use soarlet_lower::Plan;
+use soarlet_lower::{Image, Plan};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -15,6 +15,8 @@ enum Mode {
     Check,
     /// Searches with no plan, and replaces both images.
     Afresh,
+    /// Replaces the profile with that of the present sources.
+    Train,
 }
 
 fn committed(board: &str) -> Vec<u8> {
@@ -57,15 +59,33 @@ fn commit(board: &str, linked: &[u8], plan: &Plan, mode: Mode) -> Result<(), Err
     Ok(())
 }
 
+fn retrain(image: &Image) -> Result<(), Error> {
+    let path = scratch().join("training.elf");
+    fs::write(&path, &image.elf)?;
+    fs::write(
+        root().join(train::PROFILE),
+        train::profile(&path, &image.probes)?,
+    )?;
+    println!(
+        "{} is replaced: run `cargo firmware --afresh`",
+        train::PROFILE
+    );
+    Ok(())
+}
+
 fn run() -> Result<(), Error> {
     let mode = match &env::args().skip(1).collect::<Vec<_>>()[..] {
         [] => Mode::Update,
         [flag] if flag == "--check" => Mode::Check,
         [flag] if flag == "--afresh" => Mode::Afresh,
-        _ => return Err("usage: cargo firmware [--check | --afresh]".into()),
+        [flag] if flag == "--train" => Mode::Train,
+        _ => return Err("usage: cargo firmware [--check | --afresh | --train]".into()),
     };
     let plan = (mode != Mode::Afresh).then(|| stamp::plan(&committed("rcx")));
     let image = rcx::build("soarlet-board-rcx", plan.as_ref(), tuning::FIRMWARE)?;
+    if mode == Mode::Train {
+        return retrain(&image);
+    }
     fs::write(scratch().join("rcx.lst"), image.listing)?;
     commit("rcx", &image.elf, &image.plan, mode)?;
     commit("cortex-m0", &microbit::build()?, &Plan::default(), mode)

@@ -6,8 +6,21 @@ use soarlet_lower::Tuning;
 /// Inside the negated conjunctions lie a condition, its tests, and the alternatives of a test.
 const CLAUSE_NESTING: usize = MAX_NEGATION_NESTING + 3;
 
+/// The scenarios that `cargo firmware --train` makes the profile of. Each counts the same.
+pub const TRAINING: [&str; 8] = [
+    "scenarios/baseline/counter.toml",
+    "scenarios/baseline/follower.toml",
+    "scenarios/baseline/hanoi.toml",
+    "scenarios/baseline/sorter.toml",
+    "scenarios/baseline/sorter-learn.toml",
+    "scenarios/examples/blocks-world/blocks-world.toml",
+    "scenarios/examples/route/route.toml",
+    "scenarios/examples/water-jug/water-jug.toml",
+];
+
 /// For `soarlet-board-rcx`.
 pub const FIRMWARE: Tuning = Tuning {
+    // For the functions that the profile does not know yet.
     weights: &[
         ("soarlet_kernel::learn", 0.1),
         ("soarlet_kernel::clause", 0.3),
@@ -15,18 +28,9 @@ pub const FIRMWARE: Tuning = Tuning {
         ("soarlet_kernel::rete::excise", 0.1),
         ("soarlet_kernel::decide", 0.5),
         ("soarlet_kernel", 2.0),
+        ("report", 2.0),
     ],
-    // Those that take the most cycles for their bytes.
-    on_chip: &[
-        "join_from_left",
-        "skip_to",
-        "search_and_remove",
-        "find_element",
-        "evaluate_variable",
-        "new_token",
-        "show",
-        "state_at",
-    ],
+    profile: include_str!("rcx.profile"),
     // The firmware enters these only as `soarlet_elf::Need` says.
     optional: &[
         (".arithmetic", &["evaluate_call"]),

@@ -16,15 +16,19 @@ mod graph;
 mod h8;
 mod ir;
 mod link;
+mod narrow;
 mod optimize;
 mod origin;
+mod page;
 mod plan;
+mod profile;
 mod program;
 mod random;
 mod select;
 mod symbol;
 
 pub use plan::Plan;
+pub use profile::Probes;
 
 /// The function that the start-up code goes on to, and the one that a panic calls.
 const MAIN: &str = "firmware_main";
@@ -48,8 +52,9 @@ pub struct Tuning<'a> {
     /// How much the speed of functions matters. At 1, ten states in each call are worth a byte.
     /// The others are made as small as can be.
     pub weights: &'a [(&'a str, f32)],
-    /// The functions to run from on-chip RAM, the best first, as far as the stack leaves room.
-    pub on_chip: &'a [&'a str],
+    /// What [`Probes::profile`] gave for an earlier build. Its weights replace those above zero.
+    /// The functions that fetch the most run from on-chip RAM, as far as the stack leaves room.
+    pub profile: &'a str,
     /// Sections of code that only some agents run, each with the functions through which it is
     /// entered. They lie in this order at the bottom of the heap, and end where cells of 16 bytes do.
     pub optional: &'a [(&'static str, &'a [&'a str])],
@@ -69,6 +74,8 @@ pub struct Image {
     pub stack: usize,
     /// What the searches found.
     pub plan: Plan,
+    /// Makes a profile of a run of it.
+    pub probes: Probes,
 }
 
 /// Why a program cannot be compiled.
@@ -102,7 +109,7 @@ pub enum Error {
         /// A function in the cycle of calls.
         name: String,
     },
-    /// [`Tuning::on_chip`] or [`Tuning::optional`] names a function that the program lacks.
+    /// [`Tuning::optional`] names a function that the program lacks.
     #[error("no function `{name}` is there to be placed: it is gone or inlined")]
     Tuning {
         /// As it was given.
@@ -142,21 +149,46 @@ pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
             .functions,
     );
     ir::sink(&mut module.functions);
+    ir::find_ranges(&mut module.functions);
+    let mut program = program::gather(module, &mut symbols)?;
+    page::move_to_page(&mut program, &symbols);
     let program::Program {
         mut functions,
         data,
-    } = program::gather(module, &mut symbols)?;
+        page,
+    } = program;
+    narrow::narrow(&mut functions);
     for function in &mut functions {
         let mut rows = options.tuning.weights.iter();
         function.weight = rows
             .find(|(name, _)| symbols.is_named(function.symbol, name))
             .map_or(0.0, |row| row.1);
     }
+    let probes = profile::apply(options.tuning.profile, &mut functions, &metadata, &symbols);
+    for function in &mut functions {
+        let rows = options.tuning.recursion.iter();
+        let mut own = rows.filter(|row| {
+            row.0
+                .iter()
+                .any(|name| symbols.is_named(function.symbol, name))
+        });
+        function.nesting = own.next().map_or(1, |row| row.1);
+    }
+    h8::find_rare_calls(&mut functions);
     let mut plan = options.plan.cloned().unwrap_or_default();
     allocate::allocate(&mut functions, &symbols, &mut plan).map_err(|index| Error::Function {
         name: symbols.demangled(functions[index].symbol),
         what: "a need for more than seven registers at once".to_owned(),
     })?;
-    functions.iter_mut().for_each(optimize::optimize);
-    link::link(&functions, data, &mut symbols, &metadata, options, plan)
+    optimize::optimize(&mut functions);
+    let program = program::Program {
+        functions,
+        data,
+        page,
+    };
+    link::link(program, &mut symbols, &metadata, options, plan, probes)
 }
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+} // KNOB

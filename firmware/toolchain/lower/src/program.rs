@@ -5,19 +5,23 @@ use std::collections::BTreeMap;
 use crate::graph::reverse_postorder;
 use crate::h8::{Argument, End, Function, Inst};
 use crate::ir::{Datum, Module};
-use crate::link::PROVIDED;
 use crate::select::select;
 use crate::symbol::{Symbol, Symbols};
 use crate::{Error, MAIN};
+
+/// The symbols that a program may use without defining them.
+const PROVIDED: [&str; 4] = ["__heap_start", "__heap_end", "__stack_end", "__build_id"];
 
 pub struct Program {
     /// Callees come before their callers, except around a cycle.
     pub functions: Vec<Function>,
     pub data: Vec<Datum>,
+    /// The variables that are in the 8-bit page instead, from the highest address down.
+    pub page: Vec<Symbol>,
 }
 
 /// The symbols whose addresses an instruction uses.
-fn addresses(inst: &Inst) -> Vec<Symbol> {
+pub fn addresses(inst: &Inst) -> Vec<Symbol> {
     match inst {
         Inst::Set(_, value) => Vec::from_iter(value.symbol),
         Inst::Load(_, address) | Inst::Store(address, _) => Vec::from_iter(address.offset.symbol),
@@ -102,6 +106,7 @@ pub fn gather(module: Module, symbols: &mut Symbols) -> Result<Program, Error> {
     Ok(Program {
         functions,
         data: data.into_values().collect(),
+        page: Vec::new(),
     })
 }
 

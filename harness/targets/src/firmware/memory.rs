@@ -17,14 +17,16 @@ impl Firmware {
 
     /// A table of the board's memory, with the agent of `scenario` loaded if there is one.
     pub fn memory(&self, scenario: Option<&Scenario>) -> Result<String, Error> {
-        let of_kind = |kind| -> u64 {
-            let symbols = self.elf.symbols.iter().filter(|it| it.kind == kind);
-            symbols.map(|symbol| u64::from(symbol.size)).sum()
-        };
         let least = self.elf.heap.len() as u64;
         let heap = scenario.map_or(least, |it| self.heap_bytes(it).into());
+        let taken = self.elf.heap.end - heap as u32..self.elf.heap.end;
+        let of_kind = |kind| -> u64 {
+            let symbols = self.elf.symbols.iter();
+            let kept = symbols.filter(|it| it.kind == kind && !taken.contains(&it.address));
+            kept.map(|symbol| u64::from(symbol.size)).sum()
+        };
         let mut uses = vec![
-            ("code", of_kind(Kind::Code) - (heap - least)),
+            ("code", of_kind(Kind::Code)),
             ("constants and data", of_kind(Kind::Data)),
             ("variables", of_kind(Kind::Zeroed)),
         ];

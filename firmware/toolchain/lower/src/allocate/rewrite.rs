@@ -99,6 +99,7 @@ fn invoke_rom(target: Constant, first: Reg, stacked: &[Reg]) -> Vec<Inst> {
         target,
         reads: vec![R6.word()],
         clobbers: R6.mask(),
+        tested: None,
     }));
     body.push(Inst::Move(first.word(), R6.word()));
     body.extend(add_number(SP, 2 * stacked.len() as u16));

@@ -1,12 +1,24 @@
-//! The shape of a function's control flow, and a guess at how often each part of it runs.
+//! The shape of a function's control flow, and how often each part of it runs: by a profile, or
+//! else by a guess.
 
-use super::{End, Function};
+use super::{ALL, Block, End, Function, Inst, Mask};
 use crate::graph::{reachable, reverse_postorder};
 
 /// The guessed chance of leaving a loop at any one of its exits.
 const LOOP_EXIT: f32 = 0.25;
 /// The guessed chance of taking a path that ends in a fault.
 const FAULT: f32 = 0.001;
+
+/// The guessed chance of calling a function that weighs this much less than its caller.
+const RARE: f32 = 0.1;
+
+pub fn find_rare_calls(functions: &mut [Function]) {
+    let weights = Vec::from_iter(functions.iter().map(|it| (it.symbol, it.weight)));
+    for function in functions {
+        let rare = weights.iter().filter(|it| it.1 < RARE * function.weight);
+        function.rare_callees = rare.map(|it| it.0).collect();
+    }
+}
 
 /// Weighs size against speed: a byte costs as much as ten states at a frequency of 1.
 pub fn price(bytes: i64, states: i64, frequency: f32) -> i64 {
@@ -28,6 +40,18 @@ impl End {
             Self::Branch(_, yes, no) => vec![yes, no],
             _ => vec![],
         }
+    }
+}
+
+impl Block {
+    /// The bytes that are fetched in a run of it. Control that moves fetches two words.
+    pub fn fetched(&self) -> usize {
+        let end = if matches!(self.end, End::Jump(_)) {
+            1
+        } else {
+            4
+        };
+        end + self.body.iter().map(|inst| inst.size()).sum::<usize>()
     }
 }
 
@@ -78,6 +102,13 @@ impl Function {
             .collect()
     }
 
+    /// The real registers that it changes on its way back to the caller.
+    pub fn written(&self) -> Mask {
+        let blocks = self.blocks.iter().zip(self.returning_blocks());
+        let all = blocks.filter(|it| it.1).flat_map(|(block, _)| &block.body);
+        all.fold(0, |mask, inst| mask | inst.written_mask()) & ALL
+    }
+
     fn loop_depths(&self) -> Vec<usize> {
         let (order, predecessors) = (self.reverse_postorder(), self.predecessors());
         let mut depths = vec![0; self.blocks.len()];
@@ -98,14 +129,42 @@ impl Function {
         depths
     }
 
+    fn calls_rare(&self, block: &Block) -> bool {
+        let mut callees = block.body.iter().filter_map(|inst| match &inst.it {
+            Inst::Invoke { callee, .. } => Some(*callee),
+            Inst::Call(call) => call.target.symbol,
+            _ => None,
+        });
+        let is_rare = |callee| self.rare_callees.contains(&callee);
+        match &block.end {
+            _ if callees.any(is_rare) => true,
+            End::TailCall(call) => call.target.symbol.is_some_and(is_rare),
+            End::Jump(next) if block.body.is_empty() => {
+                !self.blocks[*next].body.is_empty() && self.calls_rare(&self.blocks[*next])
+            }
+            _ => false,
+        }
+    }
+
     /// How often each edge is taken, as (from, to, times).
     pub fn edge_frequencies(&self) -> Vec<(usize, usize, f32)> {
         let (depths, returning) = (self.loop_depths(), self.returning_blocks());
         let faults = |block: usize| !returning[block] && depths[block] == 0;
         let mut edges = Vec::new();
         for from in self.reverse_postorder() {
+            let block = &self.blocks[from];
             let weight = |to: usize| match () {
+                () if let (End::Branch(_, yes, _), Some(chance)) =
+                    (&block.end, block.odds.chance) =>
+                {
+                    if to == *yes {
+                        chance
+                    } else {
+                        1.0 - chance
+                    }
+                }
                 () if faults(to) => FAULT,
+                () if self.calls_rare(&self.blocks[to]) => RARE,
                 () if depths[to] < depths[from] => LOOP_EXIT,
                 () => 1.0 - LOOP_EXIT,
             };

@@ -66,6 +66,14 @@ impl Live {
 
     /// Goes from after an instruction to before it.
     pub fn step_back(&mut self, inst: &Inst) {
+        // Of a word that is only moved, a byte is needed if its copy is.
+        if let Inst::Move(to, from) = *inst
+            && to.is_word()
+            && !self.has_flags(inst.flags_written())
+            && let Some(byte) = self.part_of(to.reg).filter(|part| !part.is_word())
+        {
+            return self.step_back(&Inst::Move(byte, from.reg.part(byte.half)));
+        }
         for part in inst.writes() {
             let (index, bits) = Self::locate(part);
             self.halves[index] &= !bits;

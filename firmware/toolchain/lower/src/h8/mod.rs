@@ -7,7 +7,7 @@ mod flow;
 mod live;
 
 pub use effects::{Flags, Role};
-pub use flow::price;
+pub use flow::{find_rare_calls, price};
 pub use live::Live;
 
 use crate::origin::{Marked, Origin};
@@ -217,6 +217,8 @@ pub struct Call {
     pub target: Constant,
     pub reads: Vec<Part>,
     pub clobbers: Mask,
+    /// The result that N and Z describe when it returns, if that is known.
+    pub tested: Option<Part>,
 }
 
 /// A branch condition, numbered as in the opcode.
@@ -254,6 +256,16 @@ pub struct Block {
     pub body: Vec<Marked<Inst>>,
     pub end: End,
     pub end_origin: Origin,
+    pub odds: Odds,
+}
+
+/// What a profile has to do with the branch that ends a block.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Odds {
+    /// Tells it from the function's other branches.
+    pub number: Option<usize>,
+    /// How likely its condition is to hold.
+    pub chance: Option<f32>,
 }
 
 #[derive(Clone)]
@@ -275,6 +287,10 @@ pub struct Function {
     pub is_handler: bool,
     /// How much its speed matters: the frequency of its entry.
     pub weight: f32,
+    /// How many calls of it can be under way at once.
+    pub nesting: usize,
+    /// The functions whose speed matters so much less that a call of one must be rare.
+    pub rare_callees: Vec<Symbol>,
 }
 
 impl Function {
@@ -290,6 +306,8 @@ impl Function {
             clobbers: ALL,
             is_handler: false,
             weight: 0.0,
+            nesting: 1,
+            rare_callees: Vec::new(),
         }
     }
 
@@ -307,6 +325,7 @@ impl Function {
             body: origin.mark_all(body),
             end,
             end_origin: origin,
+            odds: Odds::default(),
         });
         self.blocks.len() - 1
     }
@@ -332,6 +351,7 @@ impl Function {
             target: Constant::address(self.symbol),
             reads: self.parameters.clone(),
             clobbers: self.clobbers,
+            tested: None,
         }
     }
 

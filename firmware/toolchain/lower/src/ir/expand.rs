@@ -25,6 +25,7 @@ impl Builder {
             result,
             locals: Vec::new(),
             blocks: Vec::new(),
+            possible_ones: Vec::new(),
         };
         Self {
             function,

@@ -8,10 +8,12 @@ mod expand;
 mod instruction;
 mod lex;
 mod parse;
+mod ranges;
 mod simplify;
 mod sink;
 
 pub use parse::parse;
+pub use ranges::find_ranges;
 pub use sink::sink;
 
 use crate::origin::Origin;
@@ -39,6 +41,8 @@ pub struct Function {
     pub locals: Vec<Local>,
     /// The entry is the first block.
     pub blocks: Vec<Block>,
+    /// For each local that is an integer, the bits that can be set. [`find_ranges`] gives them.
+    pub possible_ones: Vec<u64>,
 }
 
 /// An instruction or a parameter, and the value that it gives.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::h8::{Address, Alu, Call, Condition, End, Function, Inst, Reg, SP, Source};
 use crate::ir::Datum;
 use crate::origin::Origin;
+use crate::page::PAGE_END;
 use crate::symbol::{Constant, Symbols};
 
 /// Where the ROM loads an image.
@@ -12,16 +13,17 @@ pub const ENTRY: usize = 0x8000;
 /// Where the ROM's loader keeps its own variables.
 pub const LOAD_LIMIT: usize = 0xee5e;
 /// The CPU fetches the word after a routine's last, so code stops this short of a memory's end.
-const PREFETCHED: usize = 2;
+pub const PREFETCHED: usize = 2;
 /// RAM in which every write also drives the motors, so that only code can live there.
 pub const OVERLAY: Range<usize> = 0xf000..0xfb80 - PREFETCHED;
-/// The on-chip RAM above the ROM's vectors. Code takes the top of it, and the stack the rest.
-pub const ON_CHIP: Range<usize> = 0xfdc0..0xff80 - PREFETCHED;
-/// The lowest 16 bytes are left for the board to watch.
-pub const STACK_ROOM: usize = ON_CHIP.end - ON_CHIP.start - 16;
+/// The on-chip RAM above the ROM's vectors. From the top it has variables, code, and the stack.
+pub const ON_CHIP: Range<usize> = 0xfdc0..PAGE_END;
+/// The lowest bytes are left for the board to watch.
+pub const WATCHED: usize = 16;
 /// The heap is taken so many bytes at a time.
 pub const CELL: usize = 16;
 const MOTORS: u16 = 0xff80;
+const START_UP: &str = "__start_up";
 
 /// The ROM starts no image without this. Its search misses the text after a `D`, hence the padding.
 const UNLOCK_TEXT: &[u8; 28] = b"\0\0Do you byte, when I knock?";
@@ -43,8 +45,27 @@ pub fn constants(symbols: &mut Symbols) -> Vec<Datum> {
     data.map(datum).into()
 }
 
-pub fn start_up(symbols: &mut Symbols) -> Function {
+/// The image's first instruction. The start-up code lies at its end, and then becomes heap.
+pub fn entry(symbols: &mut Symbols) -> Function {
     let mut function = Function::new(symbols.intern("_start"), Origin::default());
+    function.new_block(
+        Vec::new(),
+        jump(Constant::address(symbols.intern(START_UP))),
+    );
+    function
+}
+
+fn jump(target: Constant) -> End {
+    End::TailCall(Call {
+        target,
+        reads: Vec::new(),
+        clobbers: 0,
+        tested: None,
+    })
+}
+
+pub fn start_up(symbols: &mut Symbols) -> Function {
+    let mut function = Function::new(symbols.intern(START_UP), Origin::default());
     let mut address = |name| Constant::address(symbols.intern(name));
     let [cursor, end, target, word, zero] = [0, 1, 2, 3, 4].map(Reg);
     let compare = Inst::Alu(Alu::Cmp, cursor.word(), Source::Reg(end.word()));
@@ -62,7 +83,7 @@ pub fn start_up(symbols: &mut Symbols) -> Function {
         Inst::Move(target.word(), SP.word()),
     ];
     let to_heap = vec![
-        set(end, address("__load_end")),
+        set(end, address(START_UP)),
         set(target, address("__heap_start")),
     ];
     let latch = Address {
@@ -101,13 +122,6 @@ pub fn start_up(symbols: &mut Symbols) -> Function {
         );
         function.new_block(body, End::Jump(test));
     }
-    function.new_block(
-        Vec::new(),
-        End::TailCall(Call {
-            target: address(crate::MAIN),
-            reads: Vec::new(),
-            clobbers: 0,
-        }),
-    );
+    function.new_block(Vec::new(), jump(address(crate::MAIN)));
     function
 }

@@ -26,6 +26,10 @@ pub struct Routine {
     pub items: Vec<Item>,
     /// Of each item.
     pub origins: Vec<Origin>,
+    /// For a profile: a branch's number, the index of its item, and whether that is its inverse.
+    pub branches: Vec<(usize, usize, bool)>,
+    /// The bytes that it fetches, by the frequencies of its blocks.
+    pub heat: f32,
 }
 
 impl Item {
@@ -41,42 +45,60 @@ impl Item {
 impl Routine {
     pub fn of(function: &Function) -> Self {
         let layout = Layout::new(function);
-        let (order, mut items) = (layout.order(), Vec::new());
+        let order = layout.order();
+        let branches = |position: usize| {
+            let next = order.get(position + 1).copied();
+            layout.branches(order[position], next).into_iter().flatten()
+        };
+        let targets = Vec::from_iter((0..order.len()).flat_map(branches).map(|it| it.1));
+        let fetches = function.blocks.iter().zip(function.frequencies());
+        let mut routine = Self {
+            symbol: function.symbol,
+            items: Vec::new(),
+            origins: Vec::new(),
+            branches: Vec::new(),
+            heat: fetches
+                .map(|(block, times)| times * block.fetched() as f32)
+                .sum(),
+        };
         for (position, &index) in order.iter().enumerate() {
             let block = &function.blocks[index];
-            let origin = block.end_origin;
-            items.push((Item::Label(index), origin));
-            items.extend(
-                block
-                    .body
-                    .iter()
-                    .map(|inst| (Item::Inst(inst.it.clone()), inst.origin)),
-            );
-            let branches = layout.branches(index, order.get(position + 1).copied());
-            items.extend(branches.into_iter().flatten().map(|(condition, to, _)| {
-                (
-                    Item::Branch(condition, Target::Label(function.symbol, to)),
-                    origin,
-                )
-            }));
-            let exit = match &block.end {
-                End::Return => Some(Item::Return),
-                End::TailCall(call) => Some(Item::Branch(
-                    Condition::ALWAYS,
-                    Target::Address(call.target),
-                )),
-                _ => None,
-            };
-            items.extend(exit.map(|item| (item, origin)));
+            if targets.contains(&index) {
+                routine.push(Item::Label(index), block.end_origin);
+            }
+            for inst in &block.body {
+                routine.push(Item::Inst(inst.it.clone()), inst.origin);
+            }
+            for (condition, to, _) in branches(position) {
+                // A jump may have become the branch that it goes to.
+                let decider = match block.end {
+                    End::Jump(next) => &function.blocks[next],
+                    _ => block,
+                };
+                if let (End::Branch(held, ..), Some(number)) = (&decider.end, decider.odds.number)
+                    && condition != Condition::ALWAYS
+                {
+                    routine
+                        .branches
+                        .push((number, routine.items.len(), condition != *held));
+                }
+                let target = Target::Label(function.symbol, to);
+                routine.push(Item::Branch(condition, target), block.end_origin);
+            }
+            match &block.end {
+                End::Return => routine.push(Item::Return, block.end_origin),
+                End::TailCall(call) => {
+                    let jump = Item::Branch(Condition::ALWAYS, Target::Address(call.target));
+                    routine.push(jump, block.end_origin);
+                }
+                _ => {}
+            }
         }
-        let targets: Vec<_> = items.iter().filter_map(|it| it.0.target()).collect();
-        let is_target = |label| targets.contains(&Target::Label(function.symbol, label));
-        items.retain(|it| !matches!(it.0, Item::Label(label) if !is_target(label)));
-        let (items, origins) = items.into_iter().unzip();
-        Self {
-            symbol: function.symbol,
-            items,
-            origins,
-        }
+        routine
+    }
+
+    fn push(&mut self, item: Item, origin: Origin) {
+        self.items.push(item);
+        self.origins.push(origin);
     }
 }

@@ -16,21 +16,20 @@ use std::collections::BTreeMap;
 use self::elf::{Definition, Kind, Section};
 use self::line::Routine;
 use self::relax::Placed;
-use crate::h8::Function;
 use crate::ir::Datum;
 use crate::origin::Metadata;
 use crate::plan::Plan;
+use crate::profile::Probes;
+use crate::program::Program;
 use crate::symbol::{Constant, Symbol, Symbols};
 use crate::{Error, Image, Options};
-
-/// The symbols that a program may use without defining them.
-pub const PROVIDED: [&str; 4] = ["__heap_start", "__heap_end", "__stack_end", "__build_id"];
 
 struct Linker<'a> {
     symbols: &'a mut Symbols,
     metadata: &'a Metadata<'a>,
     /// The instructions of each routine.
     pieces: Vec<Vec<dwarf::Piece<'a>>>,
+    probes: Probes,
     addresses: BTreeMap<Symbol, usize>,
     definitions: Vec<Definition>,
     /// Each section, and its words before their addresses are known.
@@ -38,13 +37,18 @@ struct Linker<'a> {
 }
 
 pub fn link(
-    functions: &[Function],
-    data: Vec<Datum>,
+    program: Program,
     symbols: &mut Symbols,
     metadata: &Metadata,
     options: Options,
     mut plan: Plan,
+    probes: Probes,
 ) -> Result<Image, Error> {
+    let Program {
+        functions,
+        data,
+        page,
+    } = program;
     let mut routines: Vec<_> = functions.iter().map(Routine::of).collect();
     routines.push(Routine::of(&brick::start_up(symbols)));
     let handlers: Vec<_> = functions
@@ -54,12 +58,14 @@ pub fn link(
         .collect();
     let deepest = stack::deepest(&routines, &handlers, symbols, &options.tuning)?;
     let stack = stack::depth(&deepest);
-    let room = brick::STACK_ROOM.checked_sub(stack).ok_or_else(|| {
+    let page_start = brick::ON_CHIP.end - page.len().next_multiple_of(2).max(brick::PREFETCHED);
+    let stack_room = page_start - brick::ON_CHIP.start - brick::WATCHED;
+    let room = stack_room.checked_sub(stack).ok_or_else(|| {
         let steps = deepest
             .iter()
             .map(|&(symbol, bytes)| format!("{} ({bytes})", symbols.demangled(symbol)));
         Error::TooDeep {
-            excess: stack - brick::STACK_ROOM,
+            excess: stack - stack_room,
             path: steps.collect::<Vec<_>>().join(", "),
         }
     })?;
@@ -67,7 +73,7 @@ pub fn link(
     let (sections, entries): (Vec<_>, Vec<_>) = options.tuning.optional.iter().copied().unzip();
     let members = optional::sections(&routines, &roots, &entries, symbols)?;
     let start = Vec::from_iter(routines.pop());
-    let fast = order::take_named(&mut routines, options.tuning.on_chip, room, symbols)?;
+    let fast = order::take_hottest(&mut routines, room);
     let optional = Vec::from_iter(members.iter().map(|members| {
         let own = routines.extract_if(.., |routine| members.contains(&routine.symbol));
         order::order(own.collect(), &plan.order, symbols)
@@ -80,8 +86,9 @@ pub fn link(
         .map(|it| symbols.name(it.symbol).to_owned());
     plan.order = names.collect();
     let (overlay, text) = order::split(routines, brick::OVERLAY.len());
-    let [start, text, overlay, fast] =
-        [&start, &text, &overlay, &fast].map(|routines| Placed::new(routines));
+    let entry = vec![Routine::of(&brick::entry(symbols))];
+    let [entry, start, text, overlay, fast] =
+        [&entry, &start, &text, &overlay, &fast].map(|routines| Placed::new(routines));
     let optional = Vec::from_iter(optional.iter().map(|routines| Placed::new(routines)));
 
     let (mut constants, mut variables, mut zeroed) =
@@ -97,17 +104,19 @@ pub fn link(
         symbols,
         metadata,
         pieces: Vec::new(),
+        probes,
         addresses: BTreeMap::new(),
         definitions: Vec::new(),
         sections: Vec::new(),
     };
-    let end = linker.add_code(".init", &start, brick::ENTRY, brick::ENTRY);
+    let end = linker.add_code(".init", &entry, brick::ENTRY, brick::ENTRY);
     let end = linker.add_data(".rodata", Kind::Constants, &constants, end);
     let end = linker.add_data(".data", Kind::Variables, &variables, end);
     let copy = linker.add_code(".text", &text, end, end);
     let fast_copy = linker.add_code(".overlay", &overlay, brick::OVERLAY.start, copy);
-    let stack_end = brick::ON_CHIP.end - fast.size();
-    let optional_copy = linker.add_code(".fast", &fast, stack_end, fast_copy);
+    let stack_end = page_start - fast.size();
+    let page_copy = linker.add_code(".fast", &fast, stack_end, fast_copy);
+    let optional_copy = linker.add_page(&page, page_start, page_copy);
     let heap = linker.add_data(".bss", Kind::Zeroed, &zeroed, copy);
     let mut loaded_end = optional_copy;
     for (name, code) in sections.into_iter().zip(&optional) {
@@ -115,14 +124,10 @@ pub fn link(
         loaded_end = linker.add_code(name, code, address, loaded_end);
         loaded_end += linker.pad(address + code.size());
     }
+    let loaded_end = linker.add_code(".start", &start, loaded_end, loaded_end);
     let limit = usize::from(options.heap_end).min(brick::LOAD_LIMIT);
-    // The start-up code can move the optional code only downward.
-    let most_bss = if optional.is_empty() {
-        limit
-    } else {
-        optional_copy
-    };
-    let excess = (loaded_end.saturating_sub(limit)).max(heap.saturating_sub(most_bss));
+    // The start-up code can move the optional code only downward, and must not clear itself.
+    let excess = (loaded_end.saturating_sub(limit)).max(heap.saturating_sub(optional_copy));
     if excess > 0 {
         return Err(Error::TooLarge { excess });
     }
@@ -131,7 +136,6 @@ pub fn link(
         ("__bss_start", copy),
         ("__fast_copy", fast_copy),
         ("__optional_copy", optional_copy),
-        ("__load_end", loaded_end),
         ("__heap_start", heap),
         ("__heap_end", options.heap_end.into()),
         ("__stack_start", brick::ON_CHIP.start),
@@ -142,15 +146,17 @@ pub fn link(
     }
     let listing = listing::write(
         &Vec::from_iter(
-            [&start, &text, &overlay, &fast]
+            [&entry, &text, &overlay, &fast]
                 .into_iter()
-                .chain(&optional),
+                .chain(&optional)
+                .chain([&start]),
         ),
         &linker.addresses,
         &deepest,
         linker.symbols,
     );
     Ok(Image {
+        probes: std::mem::take(&mut linker.probes),
         elf: linker.finish()?,
         plan,
         listing,
@@ -208,6 +214,16 @@ impl Linker<'_> {
             );
         }
         for (routine, offsets) in code.routines() {
+            if let Some(probe) = self.probes.0.get_mut(&routine.symbol) {
+                probe.extent = address + offsets[0]..address + offsets[routine.items.len()];
+                probe.instructions.extend(routine.branches.iter().map(
+                    |&(number, item, is_inverse)| {
+                        // A long branch starts with its inverse.
+                        let is_long = offsets[item + 1] - offsets[item] > 2;
+                        (number, address + offsets[item], is_inverse != is_long)
+                    },
+                ));
+            }
             let spans = offsets
                 .windows(2)
                 .map(|ends| address + ends[0]..address + ends[1]);
@@ -250,6 +266,15 @@ impl Linker<'_> {
             words.extend(&datum.words);
         }
         self.add_section(name, kind, address, address, words)
+    }
+
+    /// Variables of one byte, from the top of on-chip RAM down. Their zeros are copied with `.fast`.
+    fn add_page(&mut self, page: &[Symbol], start: usize, loaded_at: usize) -> usize {
+        for (&symbol, address) in page.iter().zip(brick::ON_CHIP.rev()) {
+            self.define(symbol, address, 1, Some(self.sections.len()));
+        }
+        let words = vec![Constant::ZERO; (brick::ON_CHIP.end - start) / 2];
+        self.add_section(".page", Kind::Variables, start, loaded_at, words)
     }
 
     fn finish(self) -> Result<Vec<u8>, Error> {

@@ -1,10 +1,9 @@
-//! Orders routines so that many calls are within reach of `bsr`, and fills the overlay.
+//! Orders routines so that many calls are within reach of `bsr`, and fills the chip and the overlay.
 
 use std::collections::BTreeMap;
 
 use super::line::{Item, Routine, Target};
 use super::relax::{Placed, reaches};
-use crate::Error;
 use crate::h8::Condition;
 use crate::random::Random;
 use crate::symbol::Symbols;
@@ -20,26 +19,24 @@ struct Reference {
     is_last: bool,
 }
 
-/// Takes out the named routines that fit in `room` bytes, in the order of the names.
-pub fn take_named(
-    routines: &mut Vec<Routine>,
-    names: &[&str],
-    room: usize,
-    symbols: &Symbols,
-) -> Result<Vec<Routine>, Error> {
-    let mut taken = Vec::new();
-    for &name in names {
-        let index = routines
-            .iter()
-            .position(|routine| symbols.is_named(routine.symbol, name));
-        taken.push(routines.remove(index.ok_or_else(|| Error::Tuning {
-            name: name.to_owned(),
-        })?));
-        if Placed::new(&taken).size() > room {
-            routines.extend(taken.pop());
+/// Takes out the routines that fit in `room` bytes and have the most heat together.
+pub fn take_hottest(routines: &mut Vec<Routine>, room: usize) -> Vec<Routine> {
+    // For each number of bytes, the best choice among the routines so far.
+    let mut best = vec![(0.0, Vec::new()); room + 1];
+    for routine in routines.iter() {
+        let size = Placed::new(std::slice::from_ref(routine)).size();
+        for bytes in (size..=room).rev() {
+            let (heat, chosen) = &best[bytes - size];
+            if heat + routine.heat > best[bytes].0 {
+                best[bytes] = (
+                    heat + routine.heat,
+                    [chosen, &[routine.symbol][..]].concat(),
+                );
+            }
         }
     }
-    Ok(taken)
+    let is_chosen = |routine: &mut Routine| best[room].1.contains(&routine.symbol);
+    routines.extract_if(.., is_chosen).collect()
 }
 
 /// Finds an order. If `planned` names one, it is changed only where that saves bytes.
@@ -127,7 +124,10 @@ fn anneal(routines: &[Routine], is_cold: bool) -> Vec<usize> {
     let (mut order, mut random) = (Vec::from_iter(0..routines.len()), Random::default());
     let (mut cost, tries) = (
         bytes(&order),
-        references.len().min(routines.len()) * TRIES_FOR_EACH_ROUTINE / if is_cold { 8 } else { 1 },
+        references.len().min(routines.len())
+            * TRIES_FOR_EACH_ROUTINE
+            * crate::knob("ORD", 1.0) as usize
+            / if is_cold { 8 } else { 1 },
     );
     for left in (0..tries).rev() {
         // Moves a few neighbours, one end of a reference among them, to near the other end.

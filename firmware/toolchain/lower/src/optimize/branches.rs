@@ -32,6 +32,7 @@ pub fn tidy(function: &mut Function) -> bool {
             function.blocks[index].body.extend(next.body);
             function.blocks[index].end = next.end;
             function.blocks[index].end_origin = next.end_origin;
+            function.blocks[index].odds = next.odds;
         }
     }
     function.renumber_blocks();

@@ -170,6 +170,7 @@ impl Facts {
             | Inst::Alu(Alu::Add | Alu::Sub | Alu::And | Alu::Or | Alu::Xor, part, _) => {
                 self.0.push(Fact::Flags(part))
             }
+            Inst::Call(ref call) => self.0.extend(call.tested.map(Fact::Flags)),
             Inst::Pop(reg) | Inst::Push(reg) => self.0.push(Fact::Flags(reg.word())),
             _ => {}
         }
@@ -239,11 +240,15 @@ impl Facts {
         })
     }
 
-    /// Whether a test of a part would leave the live flags as they are.
-    pub fn has_tested(&self, part: Part, after: &Live) -> bool {
+    /// Whether N and Z describe a part.
+    pub fn describes(&self, part: Part) -> bool {
         let describes = |fact: &Fact| matches!(*fact, Fact::Flags(known) if self.origin(known) == self.origin(part));
         self.0.iter().any(describes)
-            && (!after.has_flags(Flags::V) || self.0.contains(&Fact::NoOverflow))
+    }
+
+    /// Whether a test of a part would leave the live flags as they are.
+    pub fn has_tested(&self, part: Part, after: &Live) -> bool {
+        self.describes(part) && (!after.has_flags(Flags::V) || self.0.contains(&Fact::NoOverflow))
     }
 
     /// Whether a branch on Z is taken, if that is known, after a block of at most one test.

@@ -1,6 +1,6 @@
 //! A function's entry and exit: saving registers, and making room on the stack.
 
-use crate::h8::{ALL, Alu, End, Function, Inst, Mask, SP, Source, members};
+use crate::h8::{Alu, End, Function, Inst, Mask, SP, Source, members};
 use crate::symbol::Constant;
 
 /// Moves the stack pointer, in one instruction or in steps that an interrupt may come between.
@@ -15,16 +15,7 @@ fn adjust_stack(op: Alu, bytes: u16, free: Mask) -> Vec<Inst> {
 }
 
 pub fn add_frame(function: &mut Function) {
-    let returning = function.returning_blocks();
-    let blocks = function
-        .blocks
-        .iter()
-        .zip(&returning)
-        .filter(|(_, returns)| **returns);
-    let written = blocks
-        .flat_map(|(block, _)| &block.body)
-        .fold(0, |mask, inst| mask | inst.written_mask());
-    let saved = written & ALL & !function.clobbers;
+    let saved = function.written() & !function.clobbers;
     if saved == 0 && function.frame == 0 {
         return;
     }

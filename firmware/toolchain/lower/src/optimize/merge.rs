@@ -1,9 +1,10 @@
 //! Shares code between blocks.
 
-use crate::h8::{End, Flags, Function, Inst, SP};
+use crate::h8::{End, Flags, Function, Inst, SP, price};
 
 /// Makes the two blocks that end alike for the longest stretch share that stretch.
 pub fn share_tails(function: &mut Function) -> bool {
+    let frequencies = function.frequencies();
     let pairs = (0..function.blocks.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let shared = pairs.filter_map(|(a, b)| {
         let (first, second) = (&function.blocks[a], &function.blocks[b]);
@@ -25,7 +26,9 @@ pub fn share_tails(function: &mut Function) -> bool {
             || if matches!(first.end, End::Jump(_)) {
                 bytes > 0
             } else {
-                bytes > 2 || is_whole && matches!(first.end, End::TailCall(_))
+                let jump = price(2, 12, frequencies[a].min(frequencies[b]));
+                price(bytes as i64 + 2, 0, 0.0) > jump
+                    && (bytes > 2 || is_whole && matches!(first.end, End::TailCall(_)))
             };
         pays.then_some((bytes, tail.len(), a, b))
     });
@@ -37,6 +40,7 @@ pub fn share_tails(function: &mut Function) -> bool {
         function.blocks[b].end.clone(),
     );
     let tail = function.new_block_at(origin, Vec::new(), end);
+    function.blocks[tail].odds = function.blocks[b].odds;
     for index in [a, b] {
         let block = &mut function.blocks[index];
         block.end = End::Jump(tail);
@@ -119,4 +123,27 @@ pub fn hoist(function: &mut Function) -> bool {
         }
     }
     false
+}
+
+/// Gives a block its own copy of the one that it jumps to, where the jump would cost more.
+pub fn copy_tails(function: &mut Function) {
+    let edges = function.edge_frequencies();
+    for &(from, to, times) in &edges {
+        // The most frequent way in will fall through.
+        let has_rival = edges
+            .iter()
+            .any(|it| it.1 == to && (it.2, it.0) > (times, from));
+        let tail = function.blocks[to].clone();
+        let bytes: usize = tail.body.iter().map(|inst| inst.size()).sum();
+        if function.blocks[from].end == End::Jump(to)
+            && has_rival
+            && !matches!(tail.end, End::Jump(_))
+            && price(bytes as i64 + 1, -12, times * crate::knob("DUP", 1.0)) < 0
+        {
+            let block = &mut function.blocks[from];
+            block.body.extend(tail.body);
+            (block.end, block.end_origin, block.odds) = (tail.end, tail.end_origin, tail.odds);
+        }
+    }
+    function.renumber_blocks();
 }

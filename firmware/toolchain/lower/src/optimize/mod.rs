@@ -1,4 +1,4 @@
-//! Improves a function whose registers are allocated, and gives it its entry and exit code.
+//! Improves functions whose registers are allocated, and gives each its entry and exit code.
 
 mod branches;
 mod facts;
@@ -7,9 +7,25 @@ mod merge;
 mod peephole;
 mod redundancy;
 
-use crate::h8::Function;
+use std::collections::BTreeMap;
 
-pub fn optimize(function: &mut Function) {
+use crate::h8::{Function, Inst};
+
+/// Callees come first, so that their callers know what they leave in the flags.
+pub fn optimize(functions: &mut [Function]) {
+    let mut tested = BTreeMap::new();
+    for function in functions {
+        for inst in function.blocks.iter_mut().flat_map(|block| &mut block.body) {
+            if let Inst::Call(call) = &mut inst.it {
+                call.tested = call.target.symbol.and_then(|it| *tested.get(&it)?);
+            }
+        }
+        improve(function);
+        tested.insert(function.symbol, redundancy::tested_result(function));
+    }
+}
+
+fn improve(function: &mut Function) {
     repeat(
         function,
         &[
@@ -24,15 +40,18 @@ pub fn optimize(function: &mut Function) {
             peephole::load_last,
             peephole::narrow_stores,
             peephole::keep_on_stack,
+            peephole::keep_in_register,
             peephole::narrow_loads,
             merge::hoist,
         ],
     );
+    peephole::split_comparisons(function);
     frame::add_frame(function);
     repeat(
         function,
         &[branches::tidy, frame::make_tail_calls, merge::share_tails],
     );
+    merge::copy_tails(function);
 }
 
 /// Runs the passes until none of them changes anything.

@@ -1,7 +1,7 @@
 //! Small rewrites within a block.
 
 use super::merge::commute;
-use crate::h8::{Flags, Function, Half, Inst, SP};
+use crate::h8::{Alu, Condition, End, Flags, Function, Half, Inst, Reg, SP, Source, members};
 
 /// Leaves a value on the stack between two calls that both save it.
 pub fn keep_on_stack(function: &mut Function) -> bool {
@@ -100,4 +100,66 @@ pub fn load_last(function: &mut Function) -> bool {
         }
     }
     changed
+}
+
+/// Where speed counts, tests for a number a byte at a time instead of in a copy. That is as short,
+/// and mostly ends at the first byte.
+pub fn split_comparisons(function: &mut Function) {
+    let (liveness, frequencies) = (function.liveness(), function.frequencies());
+    for (index, live) in liveness.iter().enumerate() {
+        let block = &function.blocks[index];
+        if let ([.., copy, compare], End::Branch(Condition::EQUAL, yes, no)) =
+            (&block.body[..], &block.end)
+            && let (&Inst::Move(scratch, from), &Inst::Compare(reg, number)) =
+                (&copy.it, &compare.it)
+            && scratch == reg.word()
+            && !live[block.body.len()].has(scratch)
+            && [yes, no]
+                .iter()
+                .all(|&&to| !liveness[to][0].has_flags(Flags::ALL))
+            && frequencies[index] > crate::knob("SPLIT", 0.2)
+            && block.odds.chance.is_none_or(|chance| chance < 0.6)
+        {
+            let [low, high] = number.to_le_bytes().map(Source::Immediate);
+            let (origin, end, no) = (compare.origin, block.end.clone(), *no);
+            let second = function.new_block_at(
+                origin,
+                vec![Inst::Alu(Alu::Cmp, from.reg.high(), high)],
+                end,
+            );
+            function.blocks[second].odds.chance = Some(0.9);
+            let block = &mut function.blocks[index];
+            block.body.truncate(block.body.len() - 2);
+            block
+                .body
+                .push(origin.mark(Inst::Alu(Alu::Cmp, from.reg.low(), low)));
+            block.end = End::Branch(Condition::EQUAL, second, no);
+        }
+    }
+}
+
+/// Saves a value in a register that is free meanwhile, instead of on the stack.
+pub fn keep_in_register(function: &mut Function) -> bool {
+    let (liveness, spare) = (function.liveness(), function.clobbers | function.written());
+    for (block, live) in function.blocks.iter_mut().zip(liveness) {
+        for push in 0..block.body.len() {
+            let Inst::Push(saved) = block.body[push].it else {
+                continue;
+            };
+            let next = (push + 1..block.body.len()).find(|&at| block.body[at].mentions(SP));
+            let Some((pop, &Inst::Pop(restored))) = next.map(|at| (at, &block.body[at].it)) else {
+                continue;
+            };
+            let is_free = |reg: &Reg| {
+                !live[push].has(reg.word())
+                    && !block.body[push..pop].iter().any(|it| it.mentions(*reg))
+            };
+            if let Some(free) = members(spare).find(is_free) {
+                block.body[push].it = Inst::Move(free.word(), saved.word());
+                block.body[pop].it = Inst::Move(restored.word(), free.word());
+                return true;
+            }
+        }
+    }
+    false
 }

@@ -53,7 +53,7 @@ pub fn reuse_values(function: &mut Function) -> bool {
             Inst::Set(to, value) => {
                 let is_brief = live.get(1).is_some_and(|later| !later.has(to));
                 Some(
-                    cheaper_set(to, value, facts, &live[0])
+                    cheaper_set(to, value, facts)
                         .filter(|new| {
                             new.size() < inst.size() || is_brief && new.as_copy().is_some()
                         })
@@ -66,10 +66,10 @@ pub fn reuse_values(function: &mut Function) -> bool {
 }
 
 /// A one-word instruction that gives a register a constant, starting from what is known.
-fn cheaper_set(to: Part, value: Constant, facts: &Facts, after: &Live) -> Option<Inst> {
+fn cheaper_set(to: Part, value: Constant, facts: &Facts) -> Option<Inst> {
     if let Some(from) = members(ALL)
         .map(|reg| reg.part(to.half))
-        .find(|&from| facts.constant(from) == Some(value) && after.has(from))
+        .find(|&from| facts.constant(from) == Some(value) && from != to)
     {
         return Some(Inst::Move(to, from));
     }
@@ -95,6 +95,20 @@ pub fn reuse_flags(function: &mut Function) -> bool {
         Inst::Test(part) if facts.has_tested(part, &live[0]) => None,
         _ => Some(inst),
     })
+}
+
+/// The result that N and Z describe on every way back to the caller.
+pub fn tested_result(function: &Function) -> Option<Part> {
+    let mut results = function.results.clone();
+    for (block, mut facts) in function.blocks.iter().zip(Facts::at_entries(function)) {
+        block.body.iter().for_each(|inst| facts.step(inst));
+        match &block.end {
+            End::Return => results.retain(|&part| facts.describes(part)),
+            End::TailCall(call) => results.retain(|&part| call.tested == Some(part)),
+            _ => {}
+        }
+    }
+    results.first().copied()
 }
 
 /// Sends an edge past a block that only tests something whose outcome is known on that edge.

@@ -10,8 +10,7 @@ impl Selector<'_> {
         let commutes = matches!(op, Binary::Add | Binary::And | Binary::Or | Binary::Xor);
         let swap = commutes
             && b.as_int().is_none()
-            && !self.uses.can_overwrite(local, a)
-            && self.uses.can_overwrite(local, b);
+            && self.uses.gain_of_overwriting(local, b) > self.uses.gain_of_overwriting(local, a);
         let (a, b) = if swap { (b, a) } else { (a, b) };
         if let (Binary::Add, Value::Local(base), Some(offset)) = (op, a, b.as_int())
             && let [Word::Frame(start)] = self.homes[*base][..]

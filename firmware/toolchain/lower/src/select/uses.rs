@@ -111,11 +111,15 @@ impl Uses {
         self.0[local].addressed == self.0[local].total
     }
 
-    /// A guess at whether `user` can take over the register of one of its operands.
-    pub fn can_overwrite(&self, user: usize, operand: &Value) -> bool {
+    /// A guess at how many moves are saved if `user` takes over the register of an operand.
+    pub fn gain_of_overwriting(&self, user: usize, operand: &Value) -> u8 {
         let Value::Local(local) = operand else {
-            return true;
+            return 1;
         };
-        self.0[*local].total == 1 && !self.0[*local].escapes || self.0[user].phis.contains(local)
+        let feeds = |phi: &usize| phi == local || self.0[*phi].phis.contains(local);
+        match self.0[user].phis.iter().any(feeds) {
+            true => 2,
+            false => (self.0[*local].total == 1 && !self.0[*local].escapes).into(),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Selector;
 use crate::h8::{Half, Inst, Part, Reg, SP, Source, add_number};
-use crate::ir::{Binary, Op, Type, Value, ones};
+use crate::ir::{Type, Value, ones};
 use crate::symbol::Constant;
 
 /// Where one word of a value is.
@@ -185,28 +185,9 @@ impl Selector<'_> {
 
     /// The bits of an integer that are not known to be zero.
     pub fn possible_ones(&self, value: &Value) -> u64 {
-        self.possible_ones_within(value, 4)
-    }
-
-    fn possible_ones_within(&self, value: &Value, depth: u32) -> u64 {
-        let of = |value| self.possible_ones_within(value, depth - 1);
-        let count = |value: &Value| value.as_int().filter(|&count| count < 64);
-        let possible = match self.source.op_of(value).filter(|_| depth > 0) {
-            Some(Op::Resize {
-                signed: false,
-                value,
-            }) => Some(of(value)),
-            Some(Op::Binary(Binary::And, a, b)) => Some(of(a) & of(b)),
-            Some(Op::Binary(Binary::Or | Binary::Xor, a, b) | Op::Select(_, a, b)) => {
-                Some(of(a) | of(b))
-            }
-            Some(Op::Binary(Binary::Shl, a, b)) => count(b).map(|count| of(a) << count),
-            Some(Op::Binary(Binary::Lshr, a, b)) => count(b).map(|count| of(a) >> count),
-            Some(Op::Phi(incoming)) => {
-                Some(incoming.iter().fold(0, |bits, (_, value)| bits | of(value)))
-            }
-            _ => value.as_int(),
-        };
-        possible.unwrap_or(u64::MAX) & ones(self.bits(value))
+        match value {
+            Value::Local(local) => self.source.possible_ones[*local],
+            _ => value.as_int().unwrap_or(ones(self.bits(value))),
+        }
     }
 }
