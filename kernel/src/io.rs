@@ -85,7 +85,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         loop {
             self.raise(id.flags(), identifier_flag::OUTPUT);
             self.machine.report(Event::OutputObject, id.word());
-            let mut elements = self.walk(id.elements());
+            let mut elements = id.elements();
             while let Some(element) = elements.next(self) {
                 if !self.in_working_memory(element) {
                     continue;

@@ -57,7 +57,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// out. Tells whether all stood; if not, the change has yet to be committed.
     #[inline(never)]
     pub(crate) fn check_decisions(&mut self, level: Level) -> bool {
-        let mut states = self.walk(Globals::<W>::states());
+        let mut states = Globals::<W>::states();
         while let Some(state) = states
             .next(self)
             .filter(|state| self.get(self.get(state.id()).level()) <= level)

@@ -130,7 +130,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         let mut count = W::ZERO;
-        let mut candidates = self.walk(Globals::<W>::candidates());
+        let mut candidates = Globals::<W>::candidates();
         while let Some(candidate) = candidates.next(self) {
             let operator = self.get(candidate.operator());
             if self.find_element(id, each, operator, true).is_null() {

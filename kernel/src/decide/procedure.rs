@@ -137,9 +137,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn mark_beaten(&mut self) {
-        let mut candidates = self.walk(Globals::<W>::candidates());
+        let mut candidates = Globals::<W>::candidates();
         while let Some(candidate) = candidates.next(self) {
-            let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
+            let mut preferences = self.get(candidate.proposal()).preferences();
             while let Some(preference) = preferences.next(self) {
                 if self.get(preference.kind()) == Kinds::BETTER
                     && let Some(loser) = self.candidate_for(self.get(preference.referent()))
@@ -185,7 +185,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     .meets(Kinds::NUMERIC_INDIFFERENT)
             });
         let mut seen = 0_u16;
-        let mut candidates = self.walk(Globals::candidates());
+        let mut candidates = Globals::candidates();
         while let Some(candidate) = candidates.next(self) {
             seen = seen.saturating_add(1);
             // The nth candidate takes over with a chance of one in n, so all have equal chances.
@@ -204,7 +204,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     fn weigh_numerically(&mut self, candidate: Candidate<W>, first: bool) -> bool {
         let (mut sum, mut count) = (Symbol::NULL, 0);
-        let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
+        let mut preferences = self.get(candidate.proposal()).preferences();
         while let Some(preference) = preferences.next(self) {
             if self.get(preference.kind()) == Kinds::NUMERIC_INDIFFERENT {
                 let number = self.get(preference.referent());

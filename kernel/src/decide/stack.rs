@@ -219,7 +219,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     fn furnish(&mut self, state: Identifier<W>) {
         let mut link = W::ZERO;
-        let mut clauses = self.walk(Globals::<W>::furniture());
+        let mut clauses = Globals::<W>::furniture();
         while let Some(clause) = clauses.next(self) {
             let on_state = self.get(clause.id()).is_null();
             let id = if on_state { state.symbol().0 } else { link };

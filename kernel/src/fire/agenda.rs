@@ -20,7 +20,7 @@ record! {
     }
     lists {
         /// The i-supported preferences that it made, while it has fired and still matches.
-        pub preferences: Preference<W> = 6 over QUEUED by memory::OF_OWNER,
+        pub preferences: Preference<W> = 0 over QUEUED by memory::OF_OWNER,
         /// The same once it is on the agenda again. Until then it has no children, like any leaf.
         withdrawn: Preference<W> = 4 over children by memory::OF_OWNER,
     }
@@ -123,7 +123,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// The work of the highest state that has any. Retractions count as i-supported.
     pub(crate) fn next_work(&mut self, applying: bool) -> Work {
         let mut first = Work::NONE;
-        let mut agenda = self.walk(Globals::agenda());
+        let mut agenda = Globals::agenda();
         while let Some(instantiation) = agenda.next(self) {
             if self.get(instantiation.status()) == 0 {
                 let work = self.classify(instantiation);

@@ -59,6 +59,14 @@ impl<W: Word, T: Stored<W>> List<W, T> {
     pub(crate) fn after(self, record: T) -> Self {
         Self::at(record.word(), self.link.next, self.link)
     }
+
+    /// Gives the first record, and becomes the part after it. That record must then stay in the list.
+    #[inline(always)]
+    pub(crate) fn next<M: Machine<Word = W>>(&mut self, agent: &Agent<M>) -> Option<T> {
+        let record = agent.first(*self)?;
+        *self = self.after(record);
+        Some(record)
+    }
 }
 
 /// A walk along a list. It keeps one record ahead, so the current one may be removed.

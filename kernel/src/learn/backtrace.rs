@@ -13,7 +13,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// them. Returns the flags that [`Agent::end_trace`] does.
     #[inline(never)]
     pub(super) fn backtrace(&mut self) -> i16 {
-        let mut results = self.walk(Globals::<W>::results());
+        let mut results = Globals::<W>::results();
         while let Some(result) = results.next(self) {
             self.reach(Globals::traced(), self.get(result.source()), flag::TRACED);
         }
@@ -38,7 +38,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(derivation) = self.first(rest) {
             rest = rest.after(derivation);
             self.reach_selection(rest, derivation);
-            let mut conditions = self.walk(derivation.conditions());
+            let mut conditions = derivation.conditions();
             while let Some(condition) = conditions.next(self) {
                 let mut kind = self.get(condition.kind());
                 let id = self.get(condition.id());
@@ -109,7 +109,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// and tests that a chunk could not make are dropped.
     #[inline(never)]
     fn merge_grounds(&mut self, actions: List<W, Clause<W>>) {
-        let mut grounds = self.walk(Globals::<W>::grounds());
+        let mut grounds = Globals::<W>::grounds();
         while let Some(ground) = grounds.next(self) {
             if self.get(ground.kind()) == Kind::POSITIVE {
                 for at in Operands::ALL {

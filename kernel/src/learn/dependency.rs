@@ -87,7 +87,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Hears that a wave which made o-supported preferences is over.
     #[inline(always)]
     pub(crate) fn close_dependencies(&mut self) {
-        let mut states = self.walk(Globals::<W>::states());
+        let mut states = Globals::<W>::states();
         while let Some(state) = states.next(self) {
             if self.has(state.flags(), state_flag::TYING) {
                 self.raise(state.flags(), state_flag::TIED);
@@ -110,7 +110,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if attribute == Symbol::operator() && self.is_state(id) {
             element = self.find_element(id, Symbol::proposal(), value, false);
         }
-        let mut preferences = self.walk(element.preferences());
+        let mut preferences = element.preferences();
         while let Some(preference) = preferences.next(self) {
             if self.get(preference.kind()) == PreferenceKind::ACCEPTABLE
                 && !self.is_o_supported(preference)
@@ -134,7 +134,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Puts `new` in the place of `old` in the set of `state`, and tells whether that was there.
     #[inline(never)]
     fn replace_dependency(&mut self, state: State<W>, old: Element<W>, new: Element<W>) -> bool {
-        let mut cells = self.walk(state.dependencies());
+        let mut cells = state.dependencies();
         while let Some(cell) = cells.next(self) {
             for place in cell.places() {
                 if self.get(place) == old {
@@ -151,7 +151,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn forget_dependency(&mut self, element: Element<W>) -> State<W> {
         self.lower(element.flags(), element_flag::DEPENDED_ON);
         let mut highest = State::NULL;
-        let mut states = self.walk(Globals::<W>::states());
+        let mut states = Globals::<W>::states();
         while let Some(state) = states.next(self) {
             if self.replace_dependency(state, element, Element::NULL) && highest.is_null() {
                 highest = state;

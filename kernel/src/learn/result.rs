@@ -80,9 +80,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         else {
             return;
         };
-        let mut elements = self.walk(id.elements());
+        let mut elements = id.elements();
         while let Some(element) = elements.next(self) {
-            let mut preferences = self.walk(element.preferences());
+            let mut preferences = element.preferences();
             while let Some(preference) = preferences.next(self) {
                 // What other firings of this wave make is not there yet.
                 if self.get(preference.derivation()) == derivation

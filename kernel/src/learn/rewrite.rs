@@ -65,8 +65,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             && self.get(test.value()).as_identifier().is_some()
     }
 
-    pub(super) fn rewrite_all(&mut self, clauses: List<W, Clause<W>>, distance: W, how: Rewrite) {
-        let mut clauses = self.walk(clauses);
+    pub(super) fn rewrite_all(
+        &mut self,
+        mut clauses: List<W, Clause<W>>,
+        distance: W,
+        how: Rewrite,
+    ) {
         while let Some(clause) = clauses.next(self) {
             self.rewrite(clause, distance, how);
         }

@@ -54,7 +54,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut last = self.new_clause(Kind::POSITIVE, root, Symbol::goal(), state);
         self.variablize(last, Position::first());
         self.push(Globals::draft(), last);
-        let mut grounds = self.walk(Globals::<W>::grounds());
+        let mut grounds = Globals::<W>::grounds();
         while let Some(ground) = grounds.next(self) {
             if self.get(ground.kind()) >= Kind::POSITIVE {
                 let condition = self.copy_clause(ground);

@@ -71,9 +71,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(never)]
     fn note_preferences(&mut self, kinds: PreferenceKind) {
-        let mut candidates = self.walk(Globals::<W>::candidates());
+        let mut candidates = Globals::<W>::candidates();
         while let Some(candidate) = candidates.next(self) {
-            let mut preferences = self.walk(self.get(candidate.proposal()).preferences());
+            let mut preferences = self.get(candidate.proposal()).preferences();
             while let Some(preference) = preferences.next(self) {
                 if self.get(preference.kind()).meets(kinds) && self.is_reason(preference) {
                     self.note_reason(self.get(preference.derivation()));

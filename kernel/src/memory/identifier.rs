@@ -202,12 +202,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Promotes, demotes or collects each unsettled identifier.
     pub(crate) fn settle_identifiers(&mut self) {
         self.forget_levels();
-        let mut unsettled = self.walk(Globals::unsettled());
+        let mut unsettled = Globals::unsettled();
         while let Some(id) = unsettled.next(self) {
             self.find_level(id);
         }
         // Garbage keeps its records until all of it is cleared, since it may form rings.
-        let mut unsettled = self.walk(Globals::unsettled());
+        let mut unsettled = Globals::unsettled();
         while let Some(id) = unsettled.next(self) {
             if self.get(id.level()) == Level::UNKNOWN {
                 self.clear(id);
@@ -228,13 +228,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut done = Identifier::NULL;
         while self.get(Globals::unsettled().head()) != done {
             let newest = self.get(Globals::unsettled().head());
-            let mut unsettled = self.walk(Globals::unsettled());
+            let mut unsettled = Globals::unsettled();
             while let Some(id) = unsettled.next(self).filter(|&id| id != done) {
                 if self.get(id.level()) == Level::UNKNOWN {
                     continue;
                 }
                 self.set(id.level(), Level::UNKNOWN);
-                let mut elements = self.walk(id.elements());
+                let mut elements = id.elements();
                 while let Some(element) = elements.next(self) {
                     if let Some(value) = self.get(element.value()).as_identifier()
                         && self.get(value.anchor()) == element
@@ -254,7 +254,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.promote(link, id);
             while let Some(promoted) = self.pop(Globals::reached()) {
                 self.set(promoted.variable(), Symbol::NULL);
-                let mut elements = self.walk(promoted.elements());
+                let mut elements = promoted.elements();
                 while let Some(element) = elements.next(self) {
                     if let Some(value) = self.get(element.value()).as_identifier() {
                         self.promote(element, value);

@@ -268,7 +268,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.raise(element.flags(), element_flag::PERSISTENT);
             return self.set(preference.kind(), PreferenceKind::SPENT);
         }
-        let mut others = self.walk(element.preferences());
+        let mut others = element.preferences();
         while let Some(other) = others.next(self) {
             if self.get(other.flags()) & !flag::RESULT == flag::O_SUPPORTED
                 && self.get(other.kind()) == kind

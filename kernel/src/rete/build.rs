@@ -180,7 +180,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         self.set(node.nested(), nested);
         let mut last = node;
-        let mut conditions = self.walk(node.clauses());
+        let mut conditions = node.clauses();
         while let Some(inner) = conditions.next(self) {
             let copy = self.copy_clause(inner);
             last = self.add_nested_condition(last, copy, true);
@@ -230,7 +230,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let elders = parent.children().after(node).head();
         let hidden = self.get(elders);
         self.set(elders, Node::NULL);
-        let mut tokens = self.walk(self.memory_of(join).tokens());
+        let mut tokens = self.memory_of(join).tokens();
         while let Some(token) = tokens.next(self) {
             if !matches!(
                 self.node_kind(join),

@@ -26,10 +26,10 @@ record! {
         pub(crate) children: Token<W> = 4 by SIBLING,
     }
     links {
-        SIBLING = 0 back 8,
+        SIBLING = 6 back 8,
         pub(crate) OF_ELEMENT = 5 back 9,
         /// A token is in its node's memory or in one of the queues.
-        pub(crate) QUEUED = 6 back 10,
+        pub(crate) QUEUED = 0 back 10,
         pub(super) HASHED = 11 back 12,
     }
 }

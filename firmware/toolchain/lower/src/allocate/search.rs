@@ -10,13 +10,12 @@ const LARGEST_CHAIN: usize = 40;
 
 pub fn improve(model: &mut Model) {
     let (nodes, mut random) = (model.open_nodes(), Random::default());
-    let hottest = (price(1, 0, 0.0) as f32 * crate::knob("TEMP", 1.0)) as i64;
-    let tries = crate::knob("TRIES", 12.0) as usize;
+    let hottest = price(1, 0, 0.0);
     for temperature in (0..TEMPERATURES)
         .rev()
         .map(|step| hottest * step / TEMPERATURES)
     {
-        for _ in 0..nodes.len() * tries {
+        for _ in 0..nodes.len() * TRIES_FOR_EACH_NODE {
             let start = random.pick(&nodes);
             let (node, before) = (&model.nodes[start], model.cost);
             let from = node.color;
