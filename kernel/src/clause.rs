@@ -68,6 +68,7 @@ code! {
 impl Kind {
     /// A call that only the [`Machine`] knows, by a number of its own. In firmware it faults.
     pub const fn machine_call(number: u8) -> Self {
+        assert!(number < 100, "a kind must fit in a byte");
         Self(Self::DEEP_COPY.0 + 1 + number as i16)
     }
 
@@ -223,6 +224,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(clause.inner().head(), inner);
         self.set(clause.rest().head(), next);
         clause
+    }
+
+    /// What a clause is that makes no preference. One byte tells that.
+    #[inline(always)]
+    pub(crate) fn kind_of(&self, clause: Clause<W>) -> Kind {
+        Kind((self.get(clause.kind()).0 as i8).into())
     }
 
     /// The identifier, attribute and value of `clause`.
@@ -404,7 +411,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         (self.get(a.kind()).0 ^ self.get(b.kind()).0) & !PreferenceKind::HINTS == 0
             && is_like(self.referent_of(a), self.get(b.referent()))
-            && (self.get(a.kind()) != Kind::LOCAL || self.get(a.source()) == self.get(b.source()))
+            && (self.kind_of(a) != Kind::LOCAL || self.get(a.source()) == self.get(b.source()))
             && self.same_clauses(self.first_inside(a), self.get(b.inner().head()))
     }
 

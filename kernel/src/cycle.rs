@@ -1,7 +1,6 @@
 //! The decision cycle: input, propose, decide, apply, output.
 
 use crate::decide::Progress;
-use crate::fire::Work;
 use crate::heap::Globals;
 use crate::{Agent, Event, Impasse, Level, Machine, Observation, Phase, Word};
 
@@ -16,6 +15,8 @@ pub(crate) mod signal {
     pub const PROPOSALS_CHANGED: i16 = 16;
     /// Nothing of the states that are about to be cut may linger.
     pub const CUT_AT_ONCE: i16 = 32;
+    /// A chunk has been added since the agenda was last gone through.
+    pub const LEARNED: i16 = 64;
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -84,7 +85,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while !self.has(Globals::signals(), signal::HALTED) {
             let work = self.next_work(applying);
             // What removed substates have left takes a wave, if there is no other work.
-            let is_quiescent = work == Work::NONE && self.is_empty(Globals::lingering());
+            let is_quiescent = work.is_none() && self.is_empty(Globals::lingering());
             if !is_quiescent && waves_left == W::ZERO {
                 self.machine.observe(Observation::MaxElaborations);
                 return true;
@@ -115,7 +116,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         loop {
             self.apply_preferences();
             let cut = self.get(Globals::cut());
-            if cut != Level::UNKNOWN {
+            if !cut.is_unknown() {
                 self.set(Globals::cut(), Level::UNKNOWN);
                 self.remove_states_below(cut);
                 if !self.has(Globals::signals(), signal::CUT_AT_ONCE) {

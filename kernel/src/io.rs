@@ -2,6 +2,7 @@
 
 use crate::cycle::signal;
 use crate::heap::Globals;
+use crate::memory::Maker;
 use crate::memory::identifier_flag;
 use crate::{Agent, Event, Identifier, Machine, Stored, Symbol, Word};
 
@@ -46,7 +47,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             Identifier::from_word(id),
             Symbol(attribute),
             Symbol(value),
-            true,
+            Maker::Architecture,
         );
         if !element.is_null() {
             self.delete_element(element);

@@ -1,7 +1,5 @@
 //! What the kernel asks of the machine that it runs on.
 
-use core::cmp::Ordering;
-
 use crate::{Agent, Clause, Element, Identifier, Kind, Node, Preference, Production};
 use crate::{Symbol, Token, Word};
 
@@ -84,9 +82,9 @@ pub trait Machine {
     }
 
     /// Orders two symbols that are not both integers. A machine that knows their names may
-    /// correct the order that their words give.
+    /// correct the order that their words give, which is [`Kind::between`] them.
     #[inline(always)]
-    fn compare(&self, _symbols: [Symbol<Self::Word>; 2], by_words: Ordering) -> Ordering {
+    fn compare(&self, _symbols: [Symbol<Self::Word>; 2], by_words: Kind) -> Kind {
         by_words
     }
 

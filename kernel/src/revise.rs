@@ -1,6 +1,7 @@
 //! Taking rules and elements from an agent that has started. Only a host's debugger does this.
 
 use crate::heap::Globals;
+use crate::memory::Maker;
 use crate::{Agent, Identifier, Machine, Production, Stored, Symbol, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -40,7 +41,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Removes an element that rules made, with all its preferences, if there is one.
     pub fn remove_element(&mut self, id: W, attribute: W, value: W) {
         let id = Identifier::from_word(id);
-        let element = self.find_element(id, Symbol(attribute), Symbol(value), false);
+        let element = self.find_element(id, Symbol(attribute), Symbol(value), Maker::Rules);
         if !element.is_null() {
             self.delete_element(element);
         }

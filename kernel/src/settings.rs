@@ -72,13 +72,13 @@ pub(crate) mod option {
     pub const LEARN_IN_MARKED: i16 = 2;
     pub const BOTTOM_ONLY: i16 = 4;
     pub const ADD_OSK: i16 = 8;
-    pub const WAIT_SNC: i16 = 16;
+    pub const WAIT_SNC: i16 = 0x100;
     pub const SELECT_FIRST: i16 = 32;
     pub const SELECT_LAST: i16 = 64;
     pub const PROHIBITS: i16 = 128;
     pub const NON_NUMERIC: i16 = 0x2000;
     pub const LIST_OBJECTS: i16 = 0x4000;
-    pub const NO_LOCAL_NEGATIONS: i16 = 0x100;
+    pub const NO_LOCAL_NEGATIONS: i16 = 16;
     pub const ALL_SINGLETONS: i16 = 0x200;
 }
 

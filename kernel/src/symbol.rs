@@ -34,6 +34,12 @@ pub(crate) const VARIABLE_TAG: i16 = 4;
 
 macro_rules! reserved {
     ($($number:literal $constant:ident $name:literal,)*) => {
+        /// The words of those constants, for tables.
+        #[allow(non_upper_case_globals, dead_code, reason = "named as their functions are")]
+        pub(crate) mod reserved {
+            $(pub const $constant: i16 = 8 * $number;)*
+        }
+
         impl<W: Word> Symbol<W> {
             /// The symbolic constants that the kernel knows, by number. The numbers follow the
             /// alphabet and leave room for a host's, since firmware orders symbols by number.
@@ -44,7 +50,7 @@ macro_rules! reserved {
                 #[doc = concat!("The symbolic constant number ", $number, ".")]
                 #[inline(always)]
                 pub fn $constant() -> Self {
-                    Self(W::from(8 * $number))
+                    Self(W::from(reserved::$constant))
                 }
             )*
         }
@@ -93,8 +99,14 @@ impl<W: Word> Symbol<W> {
     /// An integer, unless it is out of range.
     #[inline(always)]
     pub fn integer(value: W) -> Option<Self> {
-        let doubled = value << 1;
-        ((doubled < W::ZERO) == (value < W::ZERO)).then_some(Self(doubled | 1.into()))
+        let integer = Self::small_integer(value);
+        ((integer.0 < W::ZERO) == (value < W::ZERO)).then_some(integer)
+    }
+
+    /// An integer that is known to be in range.
+    #[inline(always)]
+    pub(crate) fn small_integer(value: W) -> Self {
+        Self(value << 1 | 1.into())
     }
 
     /// The operand for `field` of the element that matched `depth` conditions back.
@@ -129,7 +141,7 @@ impl<W: Word> Symbol<W> {
 
     /// Whether this is an integer or a float.
     pub fn is_number(self) -> bool {
-        matches!(self.type_tag(), 1 | 2)
+        self.0.low() & if W::HOST { 3 } else { 1 } != 0
     }
 
     /// The identifier that this is.
@@ -137,6 +149,12 @@ impl<W: Word> Symbol<W> {
     pub fn as_identifier(self) -> Option<Identifier<W>> {
         let other_tags = if W::HOST { 3 } else { 1 };
         (self.0 < W::ZERO && self.0.low() & other_tags == 0).then(|| Identifier::from_word(self.0))
+    }
+
+    /// A quicker test, which rules out all but identifiers and negative numbers.
+    #[inline(always)]
+    pub(crate) fn may_be_identifier(self) -> bool {
+        self.0 < W::ZERO
     }
 
     /// Whether this operand is a binding, a new identifier or a call.
@@ -167,17 +185,15 @@ impl<W: Word> Symbol<W> {
         i16::from((self.0.low() as u8 >> 2) & 6)
     }
 
+    /// Whether both are integers, floats, constants or identifiers.
     pub(crate) fn has_type_of(self, other: Self) -> bool {
-        self.type_tag() == other.type_tag()
-    }
-
-    fn type_tag(self) -> i16 {
-        match self.0.low() & 3 {
-            1 | 3 => 1,
-            2 if W::HOST => 2,
-            _ if self.0 < W::ZERO => 3,
-            _ => 0,
+        if self.as_integer().is_some() || other.as_integer().is_some() {
+            return self.as_integer().is_some() && other.as_integer().is_some();
         }
+        if W::HOST && (self.is_number() || other.is_number()) {
+            return self.is_number() && other.is_number();
+        }
+        self.may_be_identifier() == other.may_be_identifier()
     }
 }
 

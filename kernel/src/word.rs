@@ -23,6 +23,8 @@ pub trait Word:
 {
     /// The word that is no address and no symbol.
     const ZERO: Self;
+    /// The greatest word.
+    const MAX: Self;
     /// The address just above the kernel's memory.
     const TOP: Self;
     /// Whether lists have back links, memories are hashed and joins are unlinked. All of these
@@ -46,8 +48,8 @@ pub trait Word:
     fn minus(self, other: Self) -> Self;
     /// The wrapping product.
     fn times(self, other: Self) -> Self;
-    /// The quotient, rounded toward zero, unless `other` is zero.
-    fn over(self, other: Self) -> Option<Self>;
+    /// The quotient and the remainder, where this is not negative and `other` is positive.
+    fn divide(self, other: Self) -> (Self, Self);
     /// Where in a hash table a key belongs, as a distance from its start. A table that can grow
     /// leaves `unused_bits` of the hash out.
     fn bucket(_key: [Self; 3], _unused_bits: i16) -> Self {
@@ -64,6 +66,7 @@ pub trait Word:
 macro_rules! arithmetic {
     () => {
         const ZERO: Self = 0;
+        const MAX: Self = Self::MAX;
 
         #[inline(always)]
         fn truncate(value: i64) -> Self {
@@ -86,8 +89,9 @@ macro_rules! arithmetic {
             self.wrapping_mul(other)
         }
         #[inline(always)]
-        fn over(self, other: Self) -> Option<Self> {
-            self.checked_div(other)
+        fn divide(self, other: Self) -> (Self, Self) {
+            let (a, b) = (self.cast_unsigned(), other.cast_unsigned());
+            ((a / b).cast_signed(), (a % b).cast_signed())
         }
     };
 }

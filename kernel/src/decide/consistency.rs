@@ -30,7 +30,7 @@ impl Progress {
     #[inline(always)]
     pub fn advance(&mut self, next: Work, phase_ends: bool) -> Option<Level> {
         let mut last = core::mem::replace(&mut self.last, next);
-        if last == Work::NONE || next == Work::NONE && !phase_ends {
+        if last.is_none() || next.is_none() && !phase_ends {
             return phase_ends.then_some(WHOLE_STACK);
         }
         if next.level() < last.level() {
@@ -81,7 +81,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             impasse == self.get(below.impasse()) && impasse != Impasse::STATE_NO_CHANGE
         } else {
             self.lower(state.flags(), state_flag::CHANGED);
-            impasse == Impasse::NONE && self.candidate_for(operator).is_some()
+            impasse == Impasse::NONE && !self.candidate_for(operator).is_null()
         };
         self.drop_candidates();
         stands

@@ -1,9 +1,11 @@
 //! Making a decision.
 
+use super::procedure::WITHOUT;
 use super::{Descriptions, Impasse, State, state_flag};
 use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::learn::Derivation;
+use crate::memory::Maker;
 use crate::memory::element_flag;
 use crate::settings::option;
 use crate::{Agent, Event, Identifier, Level, Machine, PreferenceKind, Stored, Symbol, Word};
@@ -42,7 +44,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if operator.is_null() {
             return;
         }
-        let proposal = self.find_element(self.get(state.id()), Symbol::proposal(), operator, false);
+        let proposal = self.find_element(
+            self.get(state.id()),
+            Symbol::proposal(),
+            operator,
+            Maker::Rules,
+        );
         if self
             .preference_kinds(proposal)
             .meets(PreferenceKind::RECONSIDER)
@@ -81,7 +88,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             level = level.below();
         }
         self.machine
-            .report(Event::Impasse, (level.0 | impasse.0).into());
+            .report(Event::Impasse, level.with(impasse.0).into());
     }
 
     fn report_names(&mut self, operator: Symbol<W>) {
@@ -105,7 +112,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let id = self.get(substate.id());
         self.list_candidates(id, Symbol::item(), Symbol::item_count());
         if self.has(Globals::options(), option::NON_NUMERIC) {
-            if W::HOST && !self.keep(PreferenceKind::NUMERIC_INDIFFERENT, false) {
+            if W::HOST && !self.keep(PreferenceKind::NUMERIC_INDIFFERENT, WITHOUT) {
                 self.drop_candidates();
             }
             self.list_candidates(id, Symbol::non_numeric(), Symbol::non_numeric_count());
@@ -120,7 +127,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(element) = elements.next(self) {
             let attribute = self.get(element.attribute());
             let stale = attribute == counted
-                || attribute == each && self.candidate_for(self.get(element.value())).is_none();
+                || attribute == each && self.candidate_for(self.get(element.value())).is_null();
             if stale && self.is_given(element) {
                 // As with a proposal, losing it costs no substate.
                 if self.has(element.flags(), element_flag::DEPENDED_ON) {
@@ -133,15 +140,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut candidates = Globals::<W>::candidates();
         while let Some(candidate) = candidates.next(self) {
             let operator = self.get(candidate.operator());
-            if self.find_element(id, each, operator, true).is_null() {
+            if self
+                .find_element(id, each, operator, Maker::Architecture)
+                .is_null()
+            {
                 self.give(id, each, operator);
             }
             count = count.offset(1);
         }
-        if let Some(count) = Symbol::integer(count).filter(|_| count != W::ZERO)
-            && self.describes(Descriptions::ITEM_COUNT)
-        {
-            self.give(id, counted, count);
+        if count != W::ZERO && self.describes(Descriptions::ITEM_COUNT) {
+            self.give(id, counted, Symbol::small_integer(count));
         }
     }
 }

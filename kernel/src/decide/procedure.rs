@@ -21,6 +21,9 @@ record! {
 
 type Kinds = PreferenceKind;
 
+/// None of the kinds that a filter looks at.
+pub(super) const WITHOUT: Kinds = Kinds::SPENT;
+
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Runs the filters on the operators of `state`, and leaves those concerned in
     /// [`Globals::candidates`]. The preferences that decide are noted in `reasons`, if not null.
@@ -28,19 +31,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn run_filters(&mut self, state: State<W>, reasons: Derivation<W>) -> Impasse {
         let present = self.gather_candidates(state);
         if present.meets(Kinds::REQUIRE) {
-            self.keep(Kinds::REQUIRE, true);
+            self.keep(Kinds::REQUIRE, Kinds::REQUIRE);
             let first = self.get(Globals::candidates().head());
-            let failed = self.several_left() || self.get(first.kinds()).meets(Kinds::PROHIBIT);
-            return if failed {
-                Impasse::CONSTRAINT_FAILURE
-            } else {
-                Impasse::NONE
+            return match self.several_left() || self.get(first.kinds()).meets(Kinds::PROHIBIT) {
+                true => Impasse::CONSTRAINT_FAILURE,
+                false => Impasse::NONE,
             };
         }
         let against = Kinds::REJECT | Kinds::PROHIBIT;
         if present.meets(against) {
             self.note_choices(reasons, against);
-            if !self.keep(against, false) {
+            if !self.keep(against, WITHOUT) {
                 self.drop_candidates();
             }
         }
@@ -49,18 +50,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         if self.several_left() && present.meets(Kinds::BETTER) {
             self.mark_beaten();
-            if !self.keep(Kinds::BETTER, false) {
+            if !self.keep(Kinds::BETTER, WITHOUT) {
                 return Impasse::CONFLICT;
             }
             self.note_choices(reasons, Kinds::BETTER);
         }
-        if self.several_left() {
-            self.note_choices(reasons, Kinds::BEST);
-            self.keep(Kinds::BEST, true);
+        if !self.several_left() {
+            return Impasse::NONE;
         }
-        if self.several_left() && self.any_is(Kinds::WORST, false) {
+        self.note_choices(reasons, Kinds::BEST);
+        self.keep(Kinds::BEST, Kinds::BEST);
+        if self.several_left() && self.any_has(Kinds::WORST, WITHOUT) {
             self.note_choices(reasons, Kinds::WORST);
-            self.keep(Kinds::WORST, false);
+            self.keep(Kinds::WORST, WITHOUT);
         }
         if self.several_left() {
             let indifference = Kinds::BINARY_INDIFFERENT | Kinds::NUMERIC_INDIFFERENT;
@@ -98,30 +100,35 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     pub(crate) fn drop_candidates(&mut self) {
-        while let Some(candidate) = self.pop(Globals::candidates()) {
-            self.free(candidate);
-        }
+        self.free_all(Globals::<W>::candidates().head().address());
     }
 
+    /// There must be one at least.
+    #[inline(always)]
     fn several_left(&self) -> bool {
-        self.iter(Globals::<W>::candidates()).nth(1).is_some()
+        let candidates = Globals::<W>::candidates();
+        !self.is_empty(candidates.after(self.get(candidates.head())))
     }
 
-    /// Whether some candidate has one of `kinds`, or some has none.
-    fn any_is(&self, kinds: Kinds, having: bool) -> bool {
+    #[inline(always)]
+    fn has_just(&self, candidate: Candidate<W>, among: Kinds, wanted: Kinds) -> bool {
+        self.get(candidate.kinds()).0 & among.0 == wanted.0
+    }
+
+    /// Whether some candidate has just the `wanted` kinds from `among` these.
+    fn any_has(&self, among: Kinds, wanted: Kinds) -> bool {
         self.iter(Globals::<W>::candidates())
-            .any(|candidate| self.get(candidate.kinds()).meets(kinds) == having)
+            .any(|candidate| self.has_just(candidate, among, wanted))
     }
 
-    /// Keeps only the candidates that have one of `kinds`, or only those that have none. If that
-    /// would leave nobody, it keeps all and returns false.
-    pub(super) fn keep(&mut self, kinds: Kinds, having: bool) -> bool {
-        if !self.any_is(kinds, having) {
+    /// Keeps only such candidates. If that would leave nobody, it keeps all and returns false.
+    pub(super) fn keep(&mut self, among: Kinds, wanted: Kinds) -> bool {
+        if !self.any_has(among, wanted) {
             return false;
         }
         let mut rest = Globals::candidates();
         while let Some(candidate) = self.first(rest) {
-            if self.get(candidate.kinds()).meets(kinds) == having {
+            if self.has_just(candidate, among, wanted) {
                 rest = rest.after(candidate);
             } else {
                 self.pop(rest);
@@ -131,9 +138,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         true
     }
 
-    pub(super) fn candidate_for(&self, operator: Symbol<W>) -> Option<Candidate<W>> {
-        self.iter(Globals::<W>::candidates())
-            .find(|candidate| self.get(candidate.operator()) == operator)
+    /// The candidate that is `operator`, or null.
+    pub(super) fn candidate_for(&self, operator: Symbol<W>) -> Candidate<W> {
+        self.find(Globals::<W>::candidates(), |it| {
+            self.get(it.operator()) == operator
+        })
     }
 
     fn mark_beaten(&mut self) {
@@ -141,8 +150,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(candidate) = candidates.next(self) {
             let mut preferences = self.get(candidate.proposal()).preferences();
             while let Some(preference) = preferences.next(self) {
-                if self.get(preference.kind()) == Kinds::BETTER
-                    && let Some(loser) = self.candidate_for(self.get(preference.referent()))
+                if self.is(preference, Kinds::BETTER)
+                    && let loser = self.candidate_for(self.get(preference.referent()))
+                    && !loser.is_null()
                     && loser != candidate
                 {
                     self.set(loser.kinds(), self.get(loser.kinds()) | Kinds::BETTER);
@@ -167,7 +177,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn indifferent_to(&self, a: Candidate<W>, b: Candidate<W>) -> bool {
         self.iter(self.get(a.proposal()).preferences())
             .any(|preference| {
-                self.get(preference.kind()) == Kinds::BINARY_INDIFFERENT
+                self.is(preference, Kinds::BINARY_INDIFFERENT)
                     && self.get(preference.referent()) == self.get(b.operator())
             })
     }
@@ -187,7 +197,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut seen = 0_u16;
         let mut candidates = Globals::candidates();
         while let Some(candidate) = candidates.next(self) {
-            seen = seen.saturating_add(1);
+            seen = seen.wrapping_add(1);
             // The nth candidate takes over with a chance of one in n, so all have equal chances.
             let takes_over = last
                 || if numeric {
@@ -206,7 +216,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let (mut sum, mut count) = (Symbol::NULL, 0);
         let mut preferences = self.get(candidate.proposal()).preferences();
         while let Some(preference) = preferences.next(self) {
-            if self.get(preference.kind()) == Kinds::NUMERIC_INDIFFERENT {
+            if self.is(preference, Kinds::NUMERIC_INDIFFERENT) {
                 let number = self.get(preference.referent());
                 count += 1;
                 sum = if sum.is_null() {

@@ -4,12 +4,12 @@ use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::learn::{DEPENDENCIES, Dependencies, Derivation};
 use crate::memory::identifier_flag;
-use crate::{Agent, Clause, Element, Fault, Identifier, Level, Machine, Preference};
+use crate::{Agent, Element, Fault, Identifier, Level, Machine, Preference};
 use crate::{Symbol, Word, memory};
 
 code! {
     /// Why a state exists, or what the decision procedure found.
-    Impasse {
+    Impasse in 0xff {
         /// The top state; a choice that can be made.
         NONE = 0,
         /// Nothing is proposed.
@@ -29,63 +29,6 @@ impl Impasse {
     /// The impasse in the word of an [`Event::Impasse`](crate::Event::Impasse).
     pub const fn in_word(word: i16) -> Self {
         Self(word & 7)
-    }
-
-    /// The substate's `^attribute`.
-    pub fn attribute<W: Word>(self) -> Symbol<W> {
-        if self == Self::STATE_NO_CHANGE {
-            Symbol::state()
-        } else {
-            Symbol::operator()
-        }
-    }
-
-    /// The substate's `^impasse`.
-    pub fn name<W: Word>(self) -> Symbol<W> {
-        match self {
-            Self::TIE => Symbol::tie(),
-            Self::CONFLICT => Symbol::conflict(),
-            Self::CONSTRAINT_FAILURE => Symbol::constraint_failure(),
-            _ => Symbol::no_change(),
-        }
-    }
-}
-
-code! {
-    /// Some of the attributes by which the architecture describes a state. Each is a bit.
-    Descriptions {
-        /// `^type`
-        TYPE = 1,
-        /// `^impasse`
-        IMPASSE = 2,
-        /// `^attribute`
-        ATTRIBUTE = 4,
-        /// `^choices`
-        CHOICES = 8,
-        /// `^quiescence`
-        QUIESCENCE = 16,
-        /// `^item-count`
-        ITEM_COUNT = 32,
-    }
-}
-
-impl Descriptions {
-    /// Those whose names are `wanted`.
-    pub fn named(wanted: impl Fn(&str) -> bool) -> Self {
-        let all = [
-            (Self::TYPE, "type"),
-            (Self::IMPASSE, "impasse"),
-            (Self::ATTRIBUTE, "attribute"),
-            (Self::CHOICES, "choices"),
-            (Self::QUIESCENCE, "quiescence"),
-            (Self::ITEM_COUNT, "item-count"),
-        ];
-        Self(
-            all.iter()
-                .filter(|(_, name)| wanted(name))
-                .map(|(it, _)| it.0)
-                .sum(),
-        )
     }
 }
 
@@ -133,7 +76,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// in for one, and only what is below it may be used.
     pub(crate) fn state_at(&self, mut level: Level) -> State<W> {
         let mut state = State(Globals::<W>::states().head().address());
-        while level >= Level::TOP {
+        while level != Level::TOP.above() {
             state = self.get(state.below());
             level = level.above();
         }
@@ -157,81 +100,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
         let goal = self.give(self.get(Globals::root()), Symbol::goal(), id.symbol());
         self.set(id.anchor(), goal);
-        self.describe(
-            id,
-            Descriptions::TYPE,
-            Symbol::state_type(),
-            Symbol::state(),
-        );
         self.furnish(id);
-        if impasse == Impasse::NONE {
-            self.give(id, Symbol::superstate(), Symbol::nil());
-            return state;
-        }
-        let choices = match impasse {
-            Impasse::TIE | Impasse::CONFLICT => Symbol::multiple(),
-            _ => Symbol::none(),
-        };
-        self.give(id, Symbol::superstate(), self.get(superstate.id()).symbol());
-        self.describe(id, Descriptions::IMPASSE, Symbol::impasse(), impasse.name());
-        self.describe(
-            id,
-            Descriptions::ATTRIBUTE,
-            Symbol::attribute(),
-            impasse.attribute(),
-        );
-        self.describe(id, Descriptions::CHOICES, Symbol::choices(), choices);
-        self.describe(
-            id,
-            Descriptions::QUIESCENCE,
-            Symbol::quiescence(),
-            Symbol::t(),
-        );
+        self.describe(id, impasse, superstate);
         state
-    }
-
-    /// Whether states have this description, which they do only if some rule could test it.
-    #[inline(always)]
-    pub(super) fn describes(&self, which: Descriptions) -> bool {
-        self.get(Globals::descriptions()).0 & which.0 != 0
-    }
-
-    #[inline(always)]
-    fn describe(
-        &mut self,
-        state: Identifier<W>,
-        which: Descriptions,
-        attribute: Symbol<W>,
-        value: Symbol<W>,
-    ) {
-        if self.describes(which) {
-            self.give(state, attribute, value);
-        }
-    }
-
-    /// Has each new state given an element for every clause from `first` on, such as
-    /// `^reward-link`. A null value is a new identifier. A clause whose `id` is not null puts its
-    /// element on the value of the last one whose `id` was.
-    pub fn furnish_states(&mut self, first: Clause<W>) {
-        self.set(Globals::furniture().head(), first);
-    }
-
-    #[inline(always)]
-    fn furnish(&mut self, state: Identifier<W>) {
-        let mut link = W::ZERO;
-        let mut clauses = Globals::<W>::furniture();
-        while let Some(clause) = clauses.next(self) {
-            let on_state = self.get(clause.id()).is_null();
-            let id = if on_state { state.symbol().0 } else { link };
-            let value = self.add_input(
-                id,
-                self.get(clause.attribute()).0,
-                self.get(clause.value()).0,
-            );
-            if on_state {
-                link = value;
-            }
-        }
     }
 
     /// Removes the states below `level`, and has all that they made retracted.
@@ -242,9 +113,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let id = self.get(state.id());
             self.lower(id.flags(), identifier_flag::STATE);
             self.delete_element(self.get(id.anchor()));
-            while let Some(dependencies) = self.pop(state.dependencies()) {
-                self.free(dependencies);
-            }
+            self.free_all(state.dependencies().head().address());
             while let Some(preference) = self.first(state.persistent()) {
                 self.retract(preference);
             }
@@ -258,7 +127,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         // As in Soar, a tie that loses its substate to the goal dependency set is found again
         // only if no state's operator preferences have changed. Otherwise it is a no-change.
-        if level >= Level::TOP && !self.has(Globals::signals(), signal::PROPOSALS_CHANGED) {
+        if level != Level::TOP.above() && !self.has(Globals::signals(), signal::PROPOSALS_CHANGED) {
             self.raise(self.state_at(level).flags(), flag::CHANGED);
         }
     }
@@ -317,8 +186,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     pub(crate) fn mark_state(&mut self, symbol: Symbol<W>) {
-        if let Some(state) = symbol.as_identifier().and_then(|id| self.state_of(id)) {
-            self.raise(state.flags(), flag::MARKED);
+        if let Some(id) = symbol.as_identifier().filter(|&id| self.is_state(id)) {
+            self.raise(self.state_at(self.get(id.level())).flags(), flag::MARKED);
         }
     }
 }

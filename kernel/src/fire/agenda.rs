@@ -1,11 +1,12 @@
 //! The agenda, and which of its instantiations fire together in a wave.
 
+use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::{Agent, Element, Level, Machine, Observation, Preference, Production, ProductionKind};
 use crate::{Stored, Symbol, Token, Word, memory};
 
 /// The low bits of an instantiation's status. The rest is its level, once that is known.
-pub(super) mod status {
+mod status {
     pub const O_SUPPORTED: i16 = 1;
     pub const FIRED: i16 = 2;
     pub const UNMATCHED: i16 = 4;
@@ -40,31 +41,58 @@ impl<W: Word> Instantiation<W> {
 
 /// A level and a kind of support: what one wave fires. The least goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Work(pub(super) i16);
+pub(crate) struct Work(u16);
 
 impl Work {
-    pub const NONE: Self = Self(Level::UNKNOWN.0);
+    pub const NONE: Self = Self::elaborating(Level::UNKNOWN);
+
+    /// The i-supported work of `level`.
+    #[inline(always)]
+    pub(super) const fn elaborating(level: Level) -> Self {
+        Self(level.0)
+    }
+
+    /// The o-supported work of the same level.
+    #[inline(always)]
+    pub(super) const fn applying(self) -> Self {
+        Self(self.0 | status::O_SUPPORTED.cast_unsigned())
+    }
+
+    #[inline(always)]
+    pub(super) const fn of_status(status: i16) -> Self {
+        Self(status.cast_unsigned())
+    }
+
+    #[inline(always)]
+    const fn status(self) -> i16 {
+        self.0.cast_signed()
+    }
+
+    #[inline(always)]
+    pub fn is_none(self) -> bool {
+        Level(self.0).is_unknown()
+    }
 
     #[inline(always)]
     pub fn level(self) -> Level {
-        Level::in_word(self.0)
+        Level::in_word(self.status())
     }
 
     /// Whether this is the o-supported work of the state that has the i-supported `elaborations`.
     #[inline(always)]
     pub fn applies_after(self, elaborations: Self) -> bool {
-        self.0 == elaborations.0 + status::O_SUPPORTED
+        self.status() == elaborations.status() + status::O_SUPPORTED
     }
 
     /// Whether the two differ in level at most.
     #[inline(always)]
     fn is_like(self, other: Self) -> bool {
-        (self.0 ^ other.0) & (status::O_SUPPORTED | status::UNMATCHED) == 0
+        (self.status() ^ other.status()) & (status::O_SUPPORTED | status::UNMATCHED) == 0
     }
 
     #[inline(always)]
     pub fn is_o_supported(self) -> bool {
-        self.0 & status::O_SUPPORTED != 0
+        self.status() & status::O_SUPPORTED != 0
     }
 }
 
@@ -91,7 +119,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn unmatch(&mut self, instantiation: Instantiation<W>) {
         if self.has(instantiation.status(), status::FIRED) {
             let level = Level::in_word(self.get(instantiation.status()));
-            self.set(instantiation.status(), level.0 | status::UNMATCHED);
+            self.set(instantiation.status(), level.with(status::UNMATCHED));
             let preferences = self.get(instantiation.preferences().head());
             self.set(instantiation.withdrawn().head(), preferences);
             self.push(Globals::agenda(), instantiation);
@@ -127,9 +155,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(instantiation) = agenda.next(self) {
             if self.get(instantiation.status()) == 0 {
                 let work = self.classify(instantiation);
-                self.set(instantiation.status(), work.0);
+                self.set(instantiation.status(), work.status());
             }
-            let work = Work(self.get(instantiation.status()) & !status::UNMATCHED);
+            let work = Work::of_status(self.get(instantiation.status()) & !status::UNMATCHED);
             if work < first && (applying || !work.is_o_supported()) {
                 first = work;
             }
@@ -142,12 +170,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn run_wave(&mut self, work: Work) {
         let mut current = work;
         let mut protected = Level(0);
-        while current != Work::NONE {
+        while !current.is_none() {
             let mut lower = Work::NONE;
-            let newest_chunk = self.get(Globals::chunks().head());
             let mut agenda = self.walk(Globals::agenda());
             while let Some(instantiation) = agenda.next(self) {
-                let waiting = Work(self.get(instantiation.status()));
+                let waiting = Work::of_status(self.get(instantiation.status()));
                 if waiting == current {
                     if current == work || !self.acts_on(instantiation, protected) {
                         self.fire(instantiation);
@@ -156,8 +183,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                     lower = waiting;
                 }
             }
-            if self.get(Globals::chunks().head()) != newest_chunk {
+            if self.has(Globals::signals(), signal::LEARNED) {
                 // The other matches of a new chunk join the wave.
+                self.lower(Globals::signals(), signal::LEARNED);
                 continue;
             }
             protected = current.level();
@@ -182,17 +210,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     pub(crate) fn classify_beside(&mut self, instantiation: Instantiation<W>, work: Work) {
         let mut own = self.classify_match(instantiation);
-        if own.level() != work.level() {
-            own.0 |= work.0 & status::O_SUPPORTED;
+        if work.is_o_supported() && own.level() != work.level() {
+            own = own.applying();
         }
-        self.set(instantiation.status(), own.0);
+        self.set(instantiation.status(), own.status());
     }
 
     /// Takes an instantiation off the agenda, as one that has done its `work`.
     pub(crate) fn mark_fired(&mut self, instantiation: Instantiation<W>, work: Work) {
         self.take(Globals::agenda(), instantiation);
         self.set(instantiation.preferences().head(), Preference::NULL);
-        self.set(instantiation.status(), work.0 | status::FIRED);
+        self.set(instantiation.status(), work.status() | status::FIRED);
     }
 
     /// Retracts what no longer matches in the states from `highest` down to `lowest`.

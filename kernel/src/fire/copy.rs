@@ -1,6 +1,6 @@
 //! `deep-copy`, which only the host has.
 
-use super::Firing;
+use super::Work;
 use crate::heap::Globals;
 use crate::{Agent, Clause, Element, Identifier, Kind, Machine, PreferenceKind, Symbol, Word};
 
@@ -9,20 +9,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     pub(crate) fn deep_copy_in(&self, action: Clause<W>) -> Option<Clause<W>> {
         let call = Clause::from_operand(self.get(action.value()));
-        call.filter(|call| self.get(call.kind()) == Kind::DEEP_COPY)
+        call.filter(|&call| self.kind_of(call) == Kind::DEEP_COPY)
     }
 
-    /// Has `firing` make a copy of all that `original` leads to, shared parts and rings included.
+    /// Has the firing in hand make a copy of all that `original` leads to, shared parts and rings included.
     ///
     /// Meanwhile each original and its copy have each other for their `variable`. The copies are
     /// the newest unsettled identifiers, so that list is also the work that is left.
     #[cold]
     #[inline(never)]
-    pub(super) fn deep_copy(
-        &mut self,
-        original: Identifier<W>,
-        firing: Firing<W>,
-    ) -> Identifier<W> {
+    pub(super) fn deep_copy(&mut self, original: Identifier<W>, work: Work) -> Identifier<W> {
         let older = self.get(Globals::unsettled().head());
         let top = Identifier::from_symbol(self.copy_of(original.symbol()));
         let mut done = older;
@@ -30,7 +26,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let newest = self.get(Globals::unsettled().head());
             let mut copies = self.walk(Globals::unsettled());
             while let Some(copy) = copies.next(self).filter(|&copy| copy != done) {
-                self.copy_elements(copy, firing);
+                self.copy_elements(copy, work);
             }
             done = newest;
         }
@@ -43,18 +39,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         top
     }
 
-    fn copy_elements(&mut self, copy: Identifier<W>, firing: Firing<W>) {
+    fn copy_elements(&mut self, copy: Identifier<W>, work: Work) {
         let original = Identifier::from_symbol(self.get(copy.variable()));
         let mut elements = self.walk(original.elements());
         while let Some(element) = elements.next(self) {
             if self.in_working_memory(element) && !self.describes_state(element) {
-                if !firing.derivation.is_null() {
-                    self.note_element(element, self.triple(element));
+                if !self.fires_on_top() {
+                    self.note_matched(element);
                 }
                 let attribute = self.copy_of(self.get(element.attribute()));
                 let value = self.copy_of(self.get(element.value()));
-                let rest = [attribute, value, Symbol::NULL];
-                self.prefer(firing, PreferenceKind::ACCEPTABLE, copy, rest);
+                let element = self.element_for(copy, attribute, value);
+                self.prefer(element, PreferenceKind::ACCEPTABLE, Symbol::NULL, work);
             }
         }
     }

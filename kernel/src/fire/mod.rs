@@ -3,9 +3,9 @@
 mod action;
 mod agenda;
 mod copy;
+mod operand;
 mod support;
 
-pub(crate) use action::Firing;
 pub use agenda::Pending;
 pub(crate) use agenda::{Instantiation, Work};
 pub(crate) use support::Tested;

@@ -1,6 +1,5 @@
 //! The level of an instantiation, and whether it has i-support or o-support.
 
-use super::agenda::status;
 use super::{Instantiation, Work};
 use crate::heap::Globals;
 use crate::{Agent, Clause, Identifier, Level, List, Machine, PreferenceKind, ProductionKind};
@@ -22,7 +21,7 @@ impl<W: Word> Tested<W> {
     /// Conditions that test no state fire at `level`.
     #[inline(always)]
     pub fn or_at(&mut self, level: Level) {
-        if self.level < Level::TOP {
+        if self.level == Self::NOTHING.level {
             self.level = level;
         }
     }
@@ -69,9 +68,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn classify(&self, instantiation: Instantiation<W>) -> Work {
         if self.get(Globals::bottom()) == Level::TOP {
             match self.get(self.get(instantiation.production()).kind()) {
-                ProductionKind::I_SUPPORTED => return Work(Level::TOP.0),
+                ProductionKind::I_SUPPORTED => return Work::elaborating(Level::TOP),
                 ProductionKind::APPLICATION if self.is_only_an_operator() => {
-                    return Work(Level::TOP.0 | status::O_SUPPORTED);
+                    return Work::elaborating(Level::TOP).applying();
                 }
                 _ => {}
             }
@@ -109,8 +108,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         let production = self.get(instantiation.production());
         match self.get(production.kind()) {
-            ProductionKind::I_SUPPORTED => Work(tested.level.0),
-            ProductionKind::O_SUPPORTED => Work(tested.level.0 | status::O_SUPPORTED),
+            ProductionKind::I_SUPPORTED => Work::elaborating(tested.level),
+            ProductionKind::O_SUPPORTED => Work::elaborating(tested.level).applying(),
             _ => self.work_of(tested, production.actions(), instantiation.token()),
         }
     }
@@ -123,7 +122,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         actions: List<W, Clause<W>>,
         token: Token<W>,
     ) -> Work {
-        let i_supported = Work(tested.level.0);
+        let i_supported = Work::elaborating(tested.level);
         let mut work = i_supported;
         if tested.operator.is_null() {
             return work;
@@ -139,7 +138,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if proposes || target == tested.operator {
                 return i_supported;
             }
-            work.0 |= status::O_SUPPORTED;
+            work = work.applying();
         }
         work
     }

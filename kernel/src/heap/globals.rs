@@ -137,11 +137,11 @@ globals! {
     chunks_left: Count<W> = 40,
     max_chunks: Count<W> = 41,
     max_dupes: i16 = 42,
-    /// The derivation of the firing in hand, if that is in a substate.
+    /// The derivation of the firing in hand, or null if that is in the top state.
     derivation: Derivation<W> = 43,
     /// The match from which that firing's bindings are counted.
     token: Token<W> = 44,
-    /// The first of its new identifiers.
+    /// The first of its new identifiers, which are unsettled ones.
     newest: Identifier<W> = 45,
     /// How many new identifiers the chunk being built has.
     new_identifiers: Count<W> = 46,

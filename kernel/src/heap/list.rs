@@ -102,12 +102,23 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// The records of `list`.
     #[inline(always)]
-    pub(crate) fn iter<T: Stored<W>>(&self, list: List<W, T>) -> impl Iterator<Item = T> {
-        let mut cursor = self.walk(list);
+    pub(crate) fn iter<T: Stored<W>>(&self, mut list: List<W, T>) -> impl Iterator<Item = T> {
         core::iter::from_fn(
             #[inline(always)]
-            move || cursor.next(self),
+            move || list.next(self),
         )
+    }
+
+    /// The first record of `list` that is `wanted`, or null.
+    #[inline(always)]
+    pub(crate) fn find<T: Stored<W>>(&self, mut list: List<W, T>, wanted: impl Fn(T) -> bool) -> T {
+        loop {
+            let record = self.get(list.head);
+            if record.word() == W::ZERO || wanted(record) {
+                return record;
+            }
+            list = list.after(record);
+        }
     }
 
     #[inline(always)]

@@ -87,6 +87,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
+    /// Frees every record of the list at `head`, which runs through their first words.
+    #[cfg_attr(for_size, inline(never))]
+    pub(crate) fn free_all(&mut self, head: W) {
+        while let Some(record) = self.pop(List::<W, Count<W>>::at(head, 0, Link::by(0))) {
+            self.free(record);
+        }
+    }
+
     fn allocate_cell(&mut self) -> W {
         let cell = self.take_cell();
         self.machine.clear(cell);
@@ -126,7 +134,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let cell = frontier.offset(-2 * W::CELL_WORDS);
         self.set(Globals::frontier(), Count(cell));
         // Words that are left unset count in the checksum, so they must not come from raw memory.
-        self.machine.clear(cell);
+        while frontier != cell {
+            frontier = frontier.offset(-2);
+            self.machine.store(frontier, W::ZERO);
+        }
         cell
     }
 

@@ -20,7 +20,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut doubts = self.find_grounds(Globals::actions());
         let mut rest = Globals::<W>::grounds();
         while let Some(ground) = self.first(rest) {
-            if self.get(ground.kind()) <= Kind::POSITIVE || self.is_about_grounds(ground) {
+            if self.kind_of(ground) <= Kind::POSITIVE || self.is_about_grounds(ground) {
                 rest = ground.rest();
             } else {
                 self.pop(rest);
@@ -40,7 +40,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.reach_selection(rest, derivation);
             let mut conditions = derivation.conditions();
             while let Some(condition) = conditions.next(self) {
-                let mut kind = self.get(condition.kind());
+                let mut kind = self.kind_of(condition);
                 let id = self.get(condition.id());
                 let is_local =
                     kind == Kind::LOCAL && (id.is_null() || self.is_local(self.identifier_of(id)));
@@ -111,7 +111,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn merge_grounds(&mut self, actions: List<W, Clause<W>>) {
         let mut grounds = Globals::<W>::grounds();
         while let Some(ground) = grounds.next(self) {
-            if self.get(ground.kind()) == Kind::POSITIVE {
+            if self.kind_of(ground) == Kind::POSITIVE {
                 for at in Operands::ALL {
                     let operand = self.representative(self.get(ground.operand(at)));
                     self.set_variable(operand, Symbol::t());
@@ -122,7 +122,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(Globals::grounds().head(), Clause::NULL);
         while let Some(ground) = grounds.next(self) {
             self.rewrite(ground, W::ZERO, Rewrite::Unify);
-            if self.get(ground.kind()) >= Kind::POSITIVE || self.constrains_grounds(ground) {
+            if self.kind_of(ground) >= Kind::POSITIVE || self.constrains_grounds(ground) {
                 self.add_unique(Globals::grounds().head(), ground);
             } else {
                 self.free_clause(ground);
@@ -144,7 +144,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Whether each condition of a negation is on an identifier of the positive grounds, or on
     /// one that the negation itself finds. Otherwise it is a local negation.
     fn is_about_grounds(&self, negation: Clause<W>) -> bool {
-        if self.get(negation.kind()) == Kind::CONJUNCTION {
+        if self.kind_of(negation) == Kind::CONJUNCTION {
             return self
                 .iter(negation.inner())
                 .all(|inner| self.is_about_grounds(inner));
@@ -152,10 +152,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let id = self.matched(self.get(negation.id()));
         id.is_variable()
             || self.iter(Globals::<W>::grounds()).any(|ground| {
-                self.get(ground.kind()) == Kind::POSITIVE
+                self.kind_of(ground) == Kind::POSITIVE
                     && Operands::SIDES
                         .into_iter()
-                        .any(|at| self.matched(self.get(ground.operand(at))) == id)
+                        .any(|at| self.matched_at(ground, at) == id)
             })
     }
 

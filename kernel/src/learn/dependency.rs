@@ -10,8 +10,9 @@ use super::derivation::flag;
 use crate::cycle::signal;
 use crate::decide::state_flag;
 use crate::heap::Globals;
+use crate::memory::Maker;
 use crate::memory::{element_flag, preference_flag};
-use crate::{Agent, Element, Level, List, Machine, Observation, Place, PreferenceKind, State};
+use crate::{Agent, Element, List, Machine, Observation, Place, PreferenceKind, State};
 use crate::{Symbol, Word};
 
 record! {
@@ -43,7 +44,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .filter(|made| self.get(made.derivation()) == derivation)
         {
             let element = self.get(preference.element());
-            if self.get(preference.kind()) == PreferenceKind::ACCEPTABLE
+            if self.is(preference, PreferenceKind::ACCEPTABLE)
                 && !self.has(preference.flags(), preference_flag::RESULT)
                 && !self.in_working_memory(element)
                 && self.get(element.attribute()) != Symbol::proposal()
@@ -108,11 +109,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             return;
         }
         if attribute == Symbol::operator() && self.is_state(id) {
-            element = self.find_element(id, Symbol::proposal(), value, false);
+            element = self.find_element(id, Symbol::proposal(), value, Maker::Rules);
         }
         let mut preferences = element.preferences();
         while let Some(preference) = preferences.next(self) {
-            if self.get(preference.kind()) == PreferenceKind::ACCEPTABLE
+            if self.is(preference, PreferenceKind::ACCEPTABLE)
                 && !self.is_o_supported(preference)
                 && self.level_of(preference) == level
             {
@@ -167,7 +168,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let state = self.forget_dependency(element);
         if !state.is_null()
             && self.get(element.attribute()) != Symbol::proposal()
-            && self.get(self.get(element.id()).level()) != Level::UNKNOWN
+            && !self.get(self.get(element.id()).level()).is_unknown()
         {
             let id = self.get(state.id());
             self.machine

@@ -4,6 +4,7 @@
 
 use crate::fire::Instantiation;
 use crate::heap::{Count, Globals};
+use crate::memory::Maker;
 use crate::memory::preference_flag;
 use crate::{Agent, Clause, Element, Identifier, Level, Machine, Preference, PreferenceKind};
 use crate::{Production, State, Symbol, Word, clause};
@@ -103,7 +104,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// The state of that level.
     #[inline(never)]
-    pub(super) fn firing_state(&self) -> State<W> {
+    pub(crate) fn firing_state(&self) -> State<W> {
         self.state_at(self.firing_level())
     }
 
@@ -118,13 +119,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(super) fn support_of(&self, mut element: Element<W>) -> Preference<W> {
         if self.is_given(element) && self.get(element.attribute()) == Symbol::operator() {
             let (id, operator) = (self.get(element.id()), self.get(element.value()));
-            element = self.find_element(id, Symbol::proposal(), operator, false);
+            element = self.find_element(id, Symbol::proposal(), operator, Maker::Rules);
         }
         self.iter(element.preferences())
             .find(|&preference| {
-                self.get(preference.kind())
-                    .meets(PreferenceKind::ACCEPTABLE | PreferenceKind::REQUIRE)
-                    && self.is_earlier_local(preference)
+                self.is(
+                    preference,
+                    PreferenceKind::ACCEPTABLE | PreferenceKind::REQUIRE,
+                ) && self.is_earlier_local(preference)
             })
             .unwrap_or(Preference::NULL)
     }
@@ -138,9 +140,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// The action that made a preference in a substate, unless it has only plain symbols.
-    pub(super) fn action_of(&self, preference: Preference<W>) -> Option<Clause<W>> {
-        self.iter(self.get(preference.derivation()).actions())
-            .find(|action| self.get(action.made()) == preference)
+    /// The action that made a preference in a substate, or null if it has only plain symbols.
+    pub(super) fn action_of(&self, preference: Preference<W>) -> Clause<W> {
+        let actions = self.get(preference.derivation()).actions();
+        self.find(actions, |action| self.get(action.made()) == preference)
     }
 }

@@ -18,14 +18,16 @@ use crate::heap::{Count, Globals};
 use crate::memory::identifier_flag;
 use crate::settings::option;
 use crate::symbol::DEPTH_STEP;
-use crate::{Agent, Element, Field, Identifier, Level, Machine, Stored, Symbol, Token, Word};
+use crate::{
+    Agent, Clause, Element, Field, Identifier, Level, Machine, Stored, Symbol, Token, Word,
+};
 
 record! {
     /// A variable of one firing. It passes for an identifier that no state reaches, so clauses
     /// hold it, and rules bind it, as they do any other.
     pub(crate) Identity over Identifier {
         /// What the variable matched. The identity holds it.
-        symbol: Symbol<W> = 2 over elements,
+        pub(crate) symbol: Symbol<W> = 2 over elements,
         /// While its firing is noted: the token that bound it, plus the field.
         origin: Count<W> = 3 over links,
         /// During a backtrace: the operand that it was unified with, or null.
@@ -58,6 +60,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             true => self.get(Identity(operand.0).symbol()),
             false => operand,
         }
+    }
+
+    /// The same for an operand of `clause`.
+    #[cfg_attr(for_size, inline(never))]
+    pub(super) fn matched_at(&self, clause: Clause<W>, at: i16) -> Symbol<W> {
+        self.matched(self.get(clause.operand(at)))
     }
 
     /// The operand for `binding` in the firing in hand, as seen from after [`Globals::token`].
@@ -106,8 +114,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             return symbol.as_identifier().map_or(Symbol::NULL, |_| symbol);
         }
         match self.action_of(support) {
-            Some(action) => self.get(action.field(field)),
-            None => symbol,
+            plain if plain.is_null() => symbol,
+            action => self.get(action.field(field)),
         }
     }
 

@@ -7,17 +7,13 @@ use crate::clause::Operands;
 use crate::fire::Instantiation;
 use crate::heap::Globals;
 use crate::symbol::DEPTH_STEP;
-use crate::{Agent, Clause, Element, Field, Identifier, Kind, Level, Machine, Node, NodeKind};
+use crate::{Agent, Clause, Element, Field, Kind, Level, Machine, Node, NodeKind};
 use crate::{Preference, Symbol, Token, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// The derivation of an instantiation that is about to fire at `level`.
+    /// Starts the derivation of an instantiation that is about to fire at `level`.
     #[inline(never)]
-    pub(crate) fn derive(
-        &mut self,
-        instantiation: Instantiation<W>,
-        level: Level,
-    ) -> Derivation<W> {
+    pub(crate) fn derive(&mut self, instantiation: Instantiation<W>, level: Level) {
         let derivation = self.new_derivation(instantiation, level);
         if W::INDEXED {
             self.set(
@@ -33,12 +29,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             } else if self.learns() {
                 self.note_condition(token);
             } else {
-                self.note_element(element, self.triple(element));
+                self.note_matched(element);
             }
             token = self.get(token.parent());
         }
-        self.set(Globals::token(), instantiation.token());
-        derivation
     }
 
     /// The node of the last condition that `token` has matched.
@@ -94,18 +88,31 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         };
         let attribute = operand(attribute, Field::Attribute);
         let value = operand(value, Field::Value);
-        self.note_element(self.get(token.element()), [id, attribute, value]);
+        self.note_element(self.get(token.element()), id, attribute, value);
     }
 
     /// Notes that `condition` matched `element`, and frees it.
     pub(super) fn note_ground(&mut self, element: Element<W>, condition: Clause<W>) {
-        self.note_element(element, self.operands(condition));
+        let [id, attribute, value] = self.operands(condition);
+        self.note_element(element, id, attribute, value);
         self.free_clause(condition);
     }
 
+    /// Notes `element`, with its own symbols for operands.
+    #[inline(always)]
+    pub(crate) fn note_matched(&mut self, element: Element<W>) {
+        let [id, attribute, value] = self.triple(element);
+        self.note_element(element, id, attribute, value);
+    }
+
     /// Notes a higher element itself, and of a local one where it came from.
-    pub(crate) fn note_element(&mut self, element: Element<W>, operands: [Symbol<W>; 3]) {
-        let [mut id, mut attribute, mut value] = operands;
+    fn note_element(
+        &mut self,
+        element: Element<W>,
+        mut id: Symbol<W>,
+        mut attribute: Symbol<W>,
+        value: Symbol<W>,
+    ) {
         let owner = self.get(element.id());
         if self.is_local(owner) {
             self.note_local(element, attribute, value);
@@ -113,10 +120,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             if !self.is_given(element) || found != Symbol::item() && found != Symbol::non_numeric()
             {
                 // If the object is returned before the backtrace, this becomes a ground after all.
-                if !self.learns() || self.is_state(owner) {
-                    [id, attribute, value] = [Symbol::NULL; 3];
-                }
-                return self.note_source(self.source_of(element), [id, attribute, value]);
+                let source = self.source_of(element);
+                return match self.learns() && !self.is_state(owner) {
+                    true => self.note_source(source, id, attribute, value),
+                    false => self.note_reason(source),
+                };
             }
             id = self
                 .get(self.state_at(self.firing_level().above()).id())
@@ -170,10 +178,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Notes that the firing in hand rests on `source`, unless that is null.
-    pub(super) fn note_source(
+    pub(super) fn note_reason(&mut self, source: Derivation<W>) {
+        self.note_source(source, Symbol::NULL, Symbol::NULL, Symbol::NULL);
+    }
+
+    /// The same, with the operands of the element that it made.
+    fn note_source(
         &mut self,
         source: Derivation<W>,
-        [id, attribute, value]: [Symbol<W>; 3],
+        id: Symbol<W>,
+        attribute: Symbol<W>,
+        value: Symbol<W>,
     ) {
         if source.is_null() {
             return;
@@ -238,7 +253,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn carrier_for(&self, bare: Clause<W>, derivation: Derivation<W>) -> Option<Clause<W>> {
-        if self.get(bare.kind()) != Kind::LOCAL || !self.get(bare.id()).is_null() {
+        if self.kind_of(bare) != Kind::LOCAL || !self.get(bare.id()).is_null() {
             return None;
         }
         self.iter(derivation.conditions()).find(|&other| {
@@ -247,19 +262,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         })
     }
 
-    /// Hears that `action` has made `preference`. The firing's new identifiers start at `newest`.
+    /// Hears that `action` has made `preference`.
     #[inline(never)]
-    pub(crate) fn note_action(
-        &mut self,
-        action: Clause<W>,
-        preference: Preference<W>,
-        newest: Identifier<W>,
-    ) {
+    pub(crate) fn note_action(&mut self, action: Clause<W>, preference: Preference<W>) {
         // A result that is made again has its action from the backtrace.
         if let Some(general) = self.pop(Globals::actions()) {
             return self.keep_action(general, preference);
         }
-        self.set(Globals::newest(), newest);
         let action = self.copy_clause(action);
         self.rewrite(action, W::ZERO, Rewrite::Identify);
         if W::HOST && self.deep_copy_in(action).is_some() {

@@ -11,7 +11,7 @@ use crate::{Symbol, Word};
 
 code! {
     /// How soon a ground should be matched, least first.
-    Rank {
+    Rank in 0xff {
         /// A test that the last condition has made possible.
         TEST = 0,
         /// Its value is known.
@@ -25,15 +25,15 @@ code! {
         /// It binds its attribute too.
         ANY_ATTRIBUTE = 23,
         /// It is on the superstate, which is not bound yet.
-        SUPERSTATE = 300,
+        SUPERSTATE = 251,
         /// It is on another state to which nothing leads.
-        STATE = 301,
+        STATE = 252,
         /// It is on an object to which nothing leads.
-        UNCONNECTED = 302,
+        UNCONNECTED = 253,
         /// A negation.
-        NEGATION = 303,
+        NEGATION = 254,
         /// A test that must wait.
-        UNREADY = 304,
+        UNREADY = 255,
     }
 }
 
@@ -53,7 +53,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub fn add_multi_attribute(&mut self, attribute: Symbol<W>, values: u8) {
         let record: MultiAttribute<W> = self.allocate();
         self.set(record.attribute(), attribute);
-        self.set(record.rank(), Rank(Rank::STEP.0 + i16::from(values)));
+        self.set(
+            record.rank(),
+            Rank((Rank::STEP.0 + i16::from(values)).min(Rank::SUPERSTATE.0 - 1)),
+        );
         self.push(Globals::multi_attributes(), record);
     }
 
@@ -135,7 +138,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     fn rank(&self, ground: Clause<W>) -> Rank {
-        let kind = self.get(ground.kind());
+        let kind = self.kind_of(ground);
         let [id, attribute, value] = self.operands(ground);
         if kind > Kind::POSITIVE {
             Rank::NEGATION

@@ -5,8 +5,9 @@ use super::derivation::flag;
 use super::rewrite::Rewrite;
 use super::variable::Position;
 use crate::decide::state_flag;
-use crate::fire::{Firing, Instantiation, Tested, Work};
+use crate::fire::{Instantiation, Tested, Work};
 use crate::heap::Globals;
+use crate::memory::Maker;
 use crate::memory::preference_flag;
 use crate::settings::option;
 use crate::{Agent, Clause, Element, Identifier, Kind, Level, Machine, Preference};
@@ -21,7 +22,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(never)]
     pub(crate) fn return_results(&mut self, mut work: Work) {
         self.forget_identities();
-        while work != Work::NONE {
+        while !work.is_none() {
             let derivation = self.get(Globals::derivation());
             if self.learns() {
                 self.tuck_sources(derivation);
@@ -105,7 +106,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set_operand(result.referent(), self.get(preference.referent()));
         self.set_source(result, self.get(preference.derivation()));
         if self.add_unique(Globals::results().head(), result) && self.learns() {
-            let action = self.copy_clause(self.action_of(preference).unwrap_or(result));
+            let general = self.action_of(preference);
+            let action = self.copy_clause(if general.is_null() { result } else { general });
             self.set(action.kind(), kind);
             self.push(Globals::actions(), action);
         }
@@ -119,7 +121,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             return Work::NONE;
         }
         let mut higher = self.firing_level();
-        while higher > Level::TOP {
+        while higher != Level::TOP {
             higher = higher.above();
             self.raise(self.state_at(higher).flags(), state_flag::RETURNED_BELOW);
         }
@@ -160,20 +162,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes the results as a firing of their new rule. Returns its work if that is in a substate.
     #[inline(never)]
     fn fire_again(&mut self, instantiation: Instantiation<W>, work: Work, doubts: i16) -> Work {
-        let mut firing = Firing {
-            instantiation,
-            work,
-            derivation: Derivation::NULL,
-        };
-        if work.level() > Level::TOP {
-            firing.derivation = self.new_derivation(instantiation, work.level());
-            self.set(firing.derivation.flags(), doubts);
+        self.set(Globals::derivation(), Derivation::NULL);
+        if work.level() != Level::TOP {
+            let derivation = self.new_derivation(instantiation, work.level());
+            self.set(derivation.flags(), doubts);
             self.note_grounds();
         }
-        self.carry_out(Globals::results(), firing);
-        match firing.derivation.is_null() {
-            true => Work::NONE,
-            false => work,
+        self.set(Globals::token(), instantiation.token());
+        self.carry_out(Globals::results(), work);
+        if self.fires_on_top() {
+            Work::NONE
+        } else {
+            work
         }
     }
 
@@ -213,7 +213,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn work_of_results(&self) -> Work {
         let mut tested = Tested::NOTHING;
         for ground in self.iter(Globals::<W>::grounds()) {
-            if self.get(ground.kind()) == Kind::POSITIVE {
+            if self.kind_of(ground) == Kind::POSITIVE {
                 self.note_tested(&mut tested, self.matched_triple(ground));
             }
         }
@@ -224,12 +224,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.work_of(tested, Globals::results(), Token::NULL)
     }
 
+    #[inline(always)]
     fn matched_triple(&self, ground: Clause<W>) -> [Symbol<W>; 3] {
-        let [id, attribute, value] = self.operands(ground);
         [
-            self.matched(id),
-            self.matched(attribute),
-            self.matched(value),
+            self.matched(self.get(ground.id())),
+            self.matched(self.get(ground.attribute())),
+            self.matched(self.get(ground.value())),
         ]
     }
 
@@ -249,7 +249,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Uses up the grounds as the conditions of the firing in hand.
     fn note_grounds(&mut self) {
         while let Some(ground) = self.pop(Globals::<W>::grounds()) {
-            let element = match self.get(ground.kind()) {
+            let element = match self.kind_of(ground) {
                 Kind::POSITIVE => self.element_of(ground),
                 _ => Element::NULL,
             };
@@ -265,9 +265,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn element_of(&self, ground: Clause<W>) -> Element<W> {
         let [id, attribute, value] = self.matched_triple(ground);
         let id = Identifier::from_symbol(id);
-        match self.find_element(id, attribute, value, false) {
+        match self.find_element(id, attribute, value, Maker::Rules) {
             element if !element.is_null() && self.in_working_memory(element) => element,
-            _ => self.find_element(id, attribute, value, true),
+            _ => self.find_element(id, attribute, value, Maker::Architecture),
         }
     }
 }

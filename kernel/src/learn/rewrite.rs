@@ -40,7 +40,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         let mut rest = clause.inner();
         while let Some(inner) = self.first(rest) {
-            let conjunction = self.get(clause.kind()) == Kind::CONJUNCTION;
+            let conjunction = self.kind_of(clause) == Kind::CONJUNCTION;
             if conjunction {
                 distance = distance.offset(DEPTH_STEP);
             }
@@ -61,7 +61,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     fn is_lost(&self, test: Clause<W>) -> bool {
         !self.learns()
-            && self.get(test.kind()) != Kind::EQUAL
+            && self.kind_of(test) != Kind::EQUAL
             && self.get(test.value()).as_identifier().is_some()
     }
 
@@ -80,7 +80,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     fn rewrite_operand(&mut self, operand: Symbol<W>, distance: W, how: Rewrite) -> Symbol<W> {
         match how {
             Rewrite::Identify if operand.is_new_identifier() => {
-                return self.made_for(operand, self.get(Globals::newest()));
+                return self.made_for(operand);
             }
             Rewrite::Identify => {
                 // A binding that stays inside a negation is left as it is.

@@ -3,6 +3,7 @@
 use super::rewrite::Rewrite;
 use super::variable::Position;
 use crate::clause::Operands;
+use crate::cycle::signal;
 use crate::fire::{Instantiation, Work};
 use crate::heap::{Count, Globals};
 use crate::{Agent, Clause, Event, Kind, Level, Machine, Observation};
@@ -23,9 +24,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[inline(always)]
     pub(crate) fn reset_chunk_limits(&mut self) {
         self.set(Globals::chunks_left(), self.get(Globals::max_chunks()));
-        while let Some(duplicate) = self.pop(Globals::<W>::duplicates()) {
-            self.free(duplicate);
-        }
+        self.free_all(Globals::<W>::duplicates().head().address());
     }
 
     /// Whether the firing in hand may have a chunk, or even a justification, in this decision.
@@ -40,6 +39,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The rule of the firing in hand, or null if that is a new rule's that does not match.
+    #[cfg_attr(for_size, inline(never))]
     fn firing_rule(&self) -> Production<W> {
         match self.get(self.get(Globals::derivation()).instantiation()) {
             unmatched if unmatched.is_null() => Production::NULL,
@@ -56,7 +56,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.push(Globals::draft(), last);
         let mut grounds = Globals::<W>::grounds();
         while let Some(ground) = grounds.next(self) {
-            if self.get(ground.kind()) >= Kind::POSITIVE {
+            if self.kind_of(ground) >= Kind::POSITIVE {
                 let condition = self.copy_clause(ground);
                 self.variablize(condition, Position::first());
                 self.push(last.rest(), condition);
@@ -85,7 +85,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.rewrite_all(Globals::draft(), end.0, Rewrite::Create);
         }
         let actions = self.get(Globals::draft().head());
-        if let Some(equal) = self.find_production(node, actions) {
+        let equal = self.find_production(node, actions);
+        if !equal.is_null() {
             if chunk {
                 let duplicate: Duplicate<W> = self.allocate();
                 self.set(duplicate.rule(), self.firing_rule());
@@ -105,6 +106,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let instantiation = self.claim_instantiation(production, end, work);
         if chunk {
             self.push(Globals::chunks(), production);
+            self.raise(Globals::signals(), signal::LEARNED);
             self.machine.report(Event::Learn, W::ZERO);
         } else {
             self.set(production.kind(), ProductionKind::JUSTIFICATION);
@@ -131,7 +133,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .filter(|new| self.get(new.production()) == production)
         {
             let on_grounds = self.iter(Globals::<W>::grounds()).all(|ground| {
-                self.get(ground.kind()) != Kind::POSITIVE
+                self.kind_of(ground) != Kind::POSITIVE
                     || Operands::ATTRIBUTE_AND_VALUE.into_iter().all(|at| {
                         let operand = self.get(ground.operand(at));
                         self.bound(self.stand_in(operand, end.0), instantiation.token())

@@ -9,7 +9,7 @@ use super::derivation::flag;
 use crate::fire::Instantiation;
 use crate::heap::Globals;
 use crate::settings::option;
-use crate::{Agent, Level, List, Machine, Preference, PreferenceKind, State, Symbol, Word};
+use crate::{Agent, Level, List, Machine, Preference, PreferenceKind, State, Word};
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Notes why the substate of `level` has just selected its operator.
@@ -62,7 +62,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Notes the candidates' preferences of these kinds, if there is a selection to note them in.
-    #[inline(always)]
+    #[cfg_attr(for_size, inline(never))]
     pub(crate) fn note_choices(&mut self, selection: Derivation<W>, kinds: PreferenceKind) {
         if !selection.is_null() {
             self.note_preferences(kinds);
@@ -75,7 +75,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(candidate) = candidates.next(self) {
             let mut preferences = self.get(candidate.proposal()).preferences();
             while let Some(preference) = preferences.next(self) {
-                if self.get(preference.kind()).meets(kinds) && self.is_reason(preference) {
+                if self.is(preference, kinds) && self.is_reason(preference) {
                     self.note_reason(self.get(preference.derivation()));
                 }
             }
@@ -103,9 +103,5 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                         && self.get(other.kind()) == kind
                         && self.get(other.referent()) == referent)
         }) == Some(preference)
-    }
-
-    fn note_reason(&mut self, source: Derivation<W>) {
-        self.note_source(source, [Symbol::NULL; 3]);
     }
 }

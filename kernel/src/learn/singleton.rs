@@ -36,12 +36,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Unifies the value of a new ground with that of an earlier one for the same singleton.
     #[inline(never)]
     pub(super) fn unify_singleton(&mut self, ground: Clause<W>) {
-        let twin = self.iter(Globals::<W>::grounds()).find(|other| {
-            self.get(other.kind()) == Kind::POSITIVE
-                && Operands::ALL.into_iter().all(|at| {
-                    self.matched(self.get(other.operand(at)))
-                        == self.matched(self.get(ground.operand(at)))
-                })
+        let twin = self.iter(Globals::<W>::grounds()).find(|&other| {
+            self.kind_of(other) == Kind::POSITIVE
+                && Operands::ALL
+                    .into_iter()
+                    .all(|at| self.matched_at(other, at) == self.matched_at(ground, at))
         });
         if let Some(twin) = twin
             && self.is_singleton(ground)
@@ -57,7 +56,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             .find(|pattern| self.get(pattern.attribute()) == attribute);
         match pattern {
             Some(pattern) => Operands::SIDES.into_iter().all(|at| {
-                let symbol = self.matched(self.get(ground.operand(at)));
+                let symbol = self.matched_at(ground, at);
                 self.type_of(symbol).0 & self.get(pattern.operand(at)).0.low() != 0
             }),
             None => {

@@ -79,7 +79,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes a copy of a ground into the condition or test at `position`. Returns false for a
     /// negation of something that the rule does not bind.
     pub(super) fn variablize(&mut self, ground: Clause<W>, position: Position<W>) -> bool {
-        if self.get(ground.kind()) != Kind::POSITIVE {
+        if self.kind_of(ground) != Kind::POSITIVE {
             return self.rewrite(ground, position.0, Rewrite::Variablize);
         }
         let id = self.mention(self.get(ground.id()), Field::Id, position);

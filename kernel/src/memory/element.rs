@@ -5,7 +5,7 @@
 //! operators hang on elements with the attribute [`Symbol::proposal`], which are the ones that
 //! `^operator <o> +` matches.
 
-use super::{Identifier, Level, Preference, identifier_flag, preference};
+use super::{Identifier, Preference, identifier_flag, preference};
 use crate::heap::{Globals, Table};
 use crate::{
     Agent, Alpha, Field, List, Machine, Observation, Place, Stored, Symbol, Token, Word,
@@ -25,6 +25,14 @@ pub(crate) mod flag {
     pub const INNATE: i16 = 16;
     /// The kinds of support that it keeps for itself.
     pub const OWN_SUPPORT: i16 = PERSISTENT | INNATE;
+}
+
+/// Where an element comes from. Each can have its own for one identifier, attribute and value.
+#[derive(Clone, Copy)]
+pub(crate) enum Maker {
+    Rules = 0,
+    /// Input too.
+    Architecture = flag::GIVEN as isize,
 }
 
 record! {
@@ -142,36 +150,26 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         element
     }
 
-    /// The given element, or the one that rules made, or null.
+    /// The element that `maker` made, or null.
     pub(crate) fn find_element(
         &self,
         id: Identifier<W>,
         attribute: Symbol<W>,
         value: Symbol<W>,
-        given: bool,
+        maker: Maker,
     ) -> Element<W> {
+        let is_it = |it: Element<W>| {
+            self.get(it.attribute()) == attribute
+                && self.get(it.value()) == value
+                && self.get(it.id()) == id
+                && self.get(it.flags()) & flag::GIVEN == maker as i16
+        };
         // An identifier seldom has as many links as elements, and a new one has none.
-        if !W::INDEXED
-            && let Some(value) = value.as_identifier()
-        {
-            let mut links = self.iter(value.links());
-            let found = links.find(|&it| {
-                self.get(it.attribute()) == attribute
-                    && self.get(it.id()) == id
-                    && self.is_given(it) == given
-            });
-            return found.unwrap_or(Element::NULL);
-        }
-        let mut rest = self.elements_with(id, attribute, value);
-        loop {
-            let element = self.first_in_slot(rest, id, attribute);
-            if element.is_null()
-                || self.get(element.value()) == value && self.is_given(element) == given
-            {
-                return element;
-            }
-            rest = rest.after(element);
-        }
+        let list = match value.as_identifier().filter(|_| !W::INDEXED) {
+            Some(value) => value.links(),
+            None => self.elements_with(id, attribute, value),
+        };
+        self.find(list, is_it)
     }
 
     /// Makes an element that is not in working memory yet.
@@ -183,7 +181,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         value: Symbol<W>,
     ) -> Element<W> {
         // A rule can still find a collected identifier where it serves as an attribute.
-        if self.get(id.level()) == Level::UNKNOWN {
+        if self.get(id.level()).is_unknown() {
             self.unsettle(id);
         }
         self.attach(id, attribute, value)
@@ -204,7 +202,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(element.id(), id);
         self.set(element.attribute(), attribute);
         self.set(element.value(), value);
-        self.hold(attribute);
+        if attribute.may_be_identifier() {
+            self.hold(attribute);
+        }
         self.push(id.elements(), element);
         if W::INDEXED {
             self.make_room_in_tables();
@@ -289,7 +289,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if let Some(value) = value.as_identifier() {
             self.unlink(element, value);
         }
-        self.release(attribute);
+        if attribute.may_be_identifier() {
+            self.release(attribute);
+        }
         self.free(element);
     }
 

@@ -4,52 +4,11 @@
 //! forest under the states, so removing any other link changes no level and costs nothing. When
 //! an anchor goes, or a higher link appears, only the tree under that identifier is looked at.
 
-use core::cmp::Ordering;
-
-use super::{Element, element};
+use super::{Element, Level, element};
 use crate::heap::{Count, Globals};
+use crate::learn::Identity;
 use crate::settings::option;
-use crate::{Agent, Machine, Observation, Symbol, Word};
-
-code! {
-    /// The place of a state on the goal stack. Higher states have smaller levels, and the three
-    /// low bits are free for other uses.
-    Level {
-        /// The level of the top state.
-        TOP = Level::STEP,
-        /// The level of an identifier that no state is known to reach.
-        UNKNOWN = 0x7ff8,
-    }
-}
-
-impl Level {
-    /// The deepest goal stack that a level can express.
-    pub const MAX_DEPTH: i16 = 4000;
-    const STEP: i16 = 8;
-
-    pub(crate) const fn at_depth(depth: i16) -> Self {
-        Self(depth * Self::STEP)
-    }
-
-    /// The level in a word whose low bits hold something else.
-    #[inline(always)]
-    pub const fn in_word(word: i16) -> Self {
-        Self(word & -Self::STEP)
-    }
-
-    /// The number of the state, from 1 at the top.
-    pub const fn depth(self) -> i16 {
-        self.0 / Self::STEP
-    }
-
-    pub(crate) const fn above(self) -> Self {
-        Self(self.0 - Self::STEP)
-    }
-
-    pub(crate) const fn below(self) -> Self {
-        Self(self.0 + Self::STEP)
-    }
-}
+use crate::{Agent, Machine, Observation, Stored, Symbol, Word};
 
 pub(crate) mod flag {
     /// It is on the goal stack.
@@ -72,7 +31,7 @@ record! {
         /// The element through which it has its level. That of a state is the root's `^goal`.
         pub(crate) anchor: Element<W> = 4,
         /// How many records mention it without linking to it.
-        holds: Count<W> = 5,
+        pub(super) holds: Count<W> = 5,
         /// Null, except while a rule is being learned: then the variable that stands for it.
         pub(crate) variable: Symbol<W> = 6,
         pub(crate) flags: i16 = 7,
@@ -127,12 +86,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         id
     }
 
-    /// The older of two identifiers is less, if fewer than 2,048 were made between them.
+    /// It is negative if `a` is the older, and fewer than 2,048 were made between them.
     #[inline(always)]
-    pub(crate) fn compare_births(&self, a: Identifier<W>, b: Identifier<W>) -> Ordering {
-        self.get(a.flags())
-            .wrapping_sub(self.get(b.flags()))
-            .cmp(&0)
+    pub(crate) fn compare_births(&self, a: Identifier<W>, b: Identifier<W>) -> i16 {
+        self.get(a.flags()).wrapping_sub(self.get(b.flags()))
     }
 
     /// Whether `id` is on the goal stack.
@@ -149,14 +106,16 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// Keeps an identifier's record from being reused, even if it is collected.
-    #[inline(always)]
+    #[cfg_attr(for_size, inline(never))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn hold(&mut self, symbol: Symbol<W>) {
         if let Some(id) = symbol.as_identifier() {
             self.add(id.holds(), 1);
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(for_size, inline(never))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn release(&mut self, symbol: Symbol<W>) {
         if let Some(id) = symbol.as_identifier() {
             self.release_identifier(id);
@@ -164,13 +123,15 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     pub(super) fn release_identifier(&mut self, mut id: Identifier<W>) {
-        while self.add(id.holds(), -1) && self.get(id.level()) == Level::UNKNOWN {
-            let matched = self.matched(id.symbol());
+        while self.add(id.holds(), -1) && self.get(id.level()).is_unknown() {
             self.free(id);
-            // An identity held what it matched.
-            match matched.as_identifier() {
-                Some(held) if held != id => id = held,
-                _ => return,
+            if !self.has(id.flags(), flag::IDENTITY) {
+                return;
+            }
+            // An identity held what it matched. Freeing a record changes only its first word.
+            match self.get(Identity::from_word(id.0).symbol()).as_identifier() {
+                Some(held) => id = held,
+                None => return,
             }
         }
     }
@@ -209,7 +170,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         // Garbage keeps its records until all of it is cleared, since it may form rings.
         let mut unsettled = Globals::unsettled();
         while let Some(id) = unsettled.next(self) {
-            if self.get(id.level()) == Level::UNKNOWN {
+            if self.get(id.level()).is_unknown() {
                 self.clear(id);
                 if self.has(Globals::options(), option::LIST_OBJECTS) {
                     let root = self.get(Globals::root());
@@ -217,9 +178,39 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 }
             }
         }
-        while let Some(id) = self.pop(Globals::unsettled()) {
-            self.lower(id.flags(), flag::UNSETTLED);
-            self.release_identifier(id);
+        while let Some(id) = self.first(Globals::unsettled()) {
+            self.leave_settled(id);
+        }
+    }
+
+    /// Takes `id`, which is the first, from among the unsettled.
+    #[cfg_attr(for_size, inline(never))]
+    fn leave_settled(&mut self, id: Identifier<W>) {
+        self.set(
+            Globals::unsettled().head(),
+            self.get(Globals::unsettled().after(id).head()),
+        );
+        self.lower(id.flags(), flag::UNSETTLED);
+        self.release_identifier(id);
+    }
+
+    /// Gives a new identifier the top level by its first `link`, if that has it. Nothing is higher,
+    /// and it leads nowhere yet, so there is nothing to find or to pass on.
+    #[inline(always)]
+    pub(super) fn anchor_newborn(&mut self, link: Element<W>, id: Identifier<W>) {
+        if self.get(self.get(link.id()).level()) == Level::TOP && self.is_empty(id.elements()) {
+            self.set(id.level(), Level::TOP);
+            self.set(id.anchor(), link);
+        }
+    }
+
+    /// Spares the newest identifiers the search for their level, as far as they have an anchor.
+    #[inline(always)]
+    pub(crate) fn settle_newborn(&mut self) {
+        while let Some(id) = self.first(Globals::<W>::unsettled())
+            && !self.get(id.anchor()).is_null()
+        {
+            self.leave_settled(id);
         }
     }
 
@@ -230,10 +221,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             let newest = self.get(Globals::unsettled().head());
             let mut unsettled = Globals::unsettled();
             while let Some(id) = unsettled.next(self).filter(|&id| id != done) {
-                if self.get(id.level()) == Level::UNKNOWN {
+                if self.get(id.level()).is_unknown() {
                     continue;
                 }
                 self.set(id.level(), Level::UNKNOWN);
+                self.set(id.anchor(), Element::NULL);
                 let mut elements = id.elements();
                 while let Some(element) = elements.next(self) {
                     if let Some(value) = self.get(element.value()).as_identifier()

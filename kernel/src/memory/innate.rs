@@ -30,12 +30,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.count_element(element);
     }
 
-    /// Makes a new i-supported preference, which has no referent, the bearer of `id`.
+    /// Makes a new preference, which has no referent, the bearer of its value.
     #[inline(always)]
-    pub(crate) fn bear(&mut self, preference: Preference<W>, id: Symbol<W>) {
-        self.raise(preference.flags(), preference_flag::BEARS);
-        self.set(preference.referent(), id);
-        self.hold(id);
+    pub(crate) fn bear(&mut self, preference: Preference<W>) {
+        let link = self.get(preference.element());
+        let id = Identifier::from_symbol(self.get(link.value()));
+        self.anchor_newborn(link, id);
+        if !self.is_o_supported(preference) {
+            self.raise(preference.flags(), preference_flag::BEARS);
+            self.set(preference.referent(), id.symbol());
+            self.add(id.holds(), 1);
+        }
     }
 
     /// Hears that the bearer of `id` has been retracted.

@@ -4,6 +4,7 @@ use super::{Element, Identifier, Level, element_flag};
 use crate::cycle::signal;
 use crate::heap::Globals;
 use crate::learn::Derivation;
+use crate::memory::Maker;
 use crate::{Agent, Machine, Symbol, Word};
 
 code! {
@@ -107,6 +108,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.has(preference.flags(), flag::O_SUPPORTED)
     }
 
+    /// Whether `preference` is of one of these kinds.
+    #[inline(always)]
+    pub(crate) fn is(&self, preference: Preference<W>, kinds: PreferenceKind) -> bool {
+        self.get(preference.kind()).meets(kinds)
+    }
+
     /// The level of the state in which `preference` was made.
     pub(crate) fn level_of(&self, preference: Preference<W>) -> Level {
         match self.get(preference.derivation()) {
@@ -115,22 +122,27 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Makes a preference, which takes effect at the end of the wave. Its kind, referent and
-    /// derivation are left to the caller.
-    #[cfg_attr(for_speed, inline(always))]
-    pub(crate) fn new_preference(
+    /// The element on which rules' preferences for these symbols hang.
+    #[inline(always)]
+    pub(crate) fn element_for(
         &mut self,
         id: Identifier<W>,
         mut attribute: Symbol<W>,
         value: Symbol<W>,
-    ) -> Preference<W> {
+    ) -> Element<W> {
         if attribute == Symbol::operator() && self.is_state(id) {
             attribute = Symbol::proposal();
         }
-        let mut element = self.find_element(id, attribute, value, false);
-        if element.is_null() {
-            element = self.new_element(id, attribute, value);
+        match self.find_element(id, attribute, value, Maker::Rules) {
+            none if none.is_null() => self.new_element(id, attribute, value),
+            element => element,
         }
+    }
+
+    /// Makes a preference, which takes effect at the end of the wave. Its kind, referent and
+    /// derivation are left to the caller.
+    #[inline(always)]
+    pub(crate) fn new_preference(&mut self, element: Element<W>) -> Preference<W> {
         let preference: Preference<W> = self.allocate_unset();
         self.set(preference.element(), element);
         self.set(preference.flags(), flag::IN_WAVE);
@@ -192,9 +204,10 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Makes the retractions that were put off the first of the next changes.
     #[inline(always)]
     pub(crate) fn end_lingering(&mut self) {
-        let lingering = self.get(Globals::lingering().head());
-        self.set(Globals::wave().head(), lingering);
-        self.set(Globals::lingering().head(), Preference::NULL);
+        if let Some(lingering) = self.first(Globals::lingering()) {
+            self.set(Globals::wave().head(), lingering);
+            self.set(Globals::lingering().head(), Preference::NULL);
+        }
     }
 
     /// Changes working memory as the wave's preferences say.
@@ -235,9 +248,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.lower(Globals::signals(), signal::O_SUPPORTED);
         let mut wave = self.walk(Globals::wave());
         while let Some(preference) = wave.next(self) {
-            if self.is_o_supported(preference)
-                && self.get(preference.kind()) == PreferenceKind::REJECT
-            {
+            if self.is_o_supported(preference) && self.is(preference, PreferenceKind::REJECT) {
                 self.reject(preference);
             }
         }
@@ -252,8 +263,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let mut preferences = self.walk(element.preferences());
         while let Some(preference) = preferences.next(self) {
             if !self.has(preference.flags(), flag::IN_WAVE)
-                || self.get(preference.kind()) == PreferenceKind::REJECT
-                    && !self.is_o_supported(preference)
+                || self.is(preference, PreferenceKind::REJECT) && !self.is_o_supported(preference)
             {
                 self.discard(preference);
             }
@@ -264,7 +274,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// a flag on the element replaces an acceptable one.
     fn persist(&mut self, preference: Preference<W>, element: Element<W>) {
         let kind = self.get(preference.kind());
-        if kind == PreferenceKind::ACCEPTABLE && self.get(preference.derivation()).is_null() {
+        if kind.meets(PreferenceKind::ACCEPTABLE) && self.get(preference.derivation()).is_null() {
             self.raise(element.flags(), element_flag::PERSISTENT);
             return self.set(preference.kind(), PreferenceKind::SPENT);
         }

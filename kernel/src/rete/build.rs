@@ -50,19 +50,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         production
     }
 
-    /// The newest rule with these actions that ends at `parent`.
-    pub(crate) fn find_production(
-        &self,
-        parent: Node<W>,
-        actions: Clause<W>,
-    ) -> Option<Production<W>> {
-        self.iter(self.children_like(parent, self.key_of(actions)))
-            .find(|&node| {
-                self.get(node.parent()) == parent
-                    && self.node_kind(node) == NodeKind::PRODUCTION
-                    && self.same_clauses(self.get(node.production().actions().head()), actions)
-            })
-            .map(Node::production)
+    /// The newest rule with these actions that ends at `parent`, or null.
+    pub(crate) fn find_production(&self, parent: Node<W>, actions: Clause<W>) -> Production<W> {
+        let node = self.find_child(parent, self.key_of(actions), |node| {
+            self.node_kind(node) == NodeKind::PRODUCTION
+                && self.same_clauses(self.get(node.production().actions().head()), actions)
+        });
+        node.production()
     }
 
     fn add_nested_condition(
@@ -72,7 +66,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         nested: bool,
     ) -> Node<W> {
         let id = self.get(condition.id());
-        let mut kind = match self.get(condition.kind()) {
+        let mut kind = match self.kind_of(condition) {
             Kind::NEGATIVE => NodeKind::NEGATIVE,
             Kind::CONJUNCTION => NodeKind::CONJUNCTIVE,
             _ => NodeKind::MEMORY_POSITIVE,
@@ -94,7 +88,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         let shape = shape(kind, id);
-        let mut node = self.find_child(parent, key, shape, condition);
+        let mut node = self.find_child(parent, key, |node| {
+            self.get(node.shape()) == shape && self.tests_the_same(node, condition)
+        });
         if node.is_null() {
             node = self.new_node(parent, shape, key);
             self.equip(node, condition, nested);
@@ -109,29 +105,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if parent == self.top_node() {
             return parent;
         }
-        self.iter(self.children_like(parent, id.0))
-            .find(|&node| {
-                self.get(node.parent()) == parent
-                    && self.node_kind(node) <= NodeKind::MEMORY_POSITIVE
-                    && self.awaited(node) == id
-            })
-            .unwrap_or(Node::NULL)
+        self.find_child(parent, id.0, |node| {
+            self.node_kind(node) <= NodeKind::MEMORY_POSITIVE && self.awaited(node) == id
+        })
     }
 
-    fn find_child(
-        &self,
-        parent: Node<W>,
-        key: W,
-        shape: Symbol<W>,
-        condition: Clause<W>,
-    ) -> Node<W> {
-        self.iter(self.children_like(parent, key))
-            .find(|&node| {
-                self.get(node.parent()) == parent
-                    && self.get(node.shape()) == shape
-                    && self.tests_the_same(node, condition)
-            })
-            .unwrap_or(Node::NULL)
+    /// The newest child of `parent` that has `key` and is `wanted`, or null.
+    #[inline(always)]
+    fn find_child(&self, parent: Node<W>, key: W, wanted: impl Fn(Node<W>) -> bool) -> Node<W> {
+        self.find(self.children_like(parent, key), |node| {
+            (!W::INDEXED || self.get(node.parent()) == parent) && wanted(node)
+        })
     }
 
     fn tests_the_same(&self, node: Node<W>, condition: Clause<W>) -> bool {
@@ -155,6 +139,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         node
     }
 
+    #[cfg_attr(for_size, inline(never))]
     fn adopt(&mut self, parent: Node<W>, node: Node<W>, key: W) {
         self.set(node.parent(), parent);
         self.push(parent.children(), node);

@@ -87,7 +87,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         let (is_wildcard, mut has_other_tests) = (attribute.is_null(), false);
         for test in self.iter(join.clauses()) {
             let (left, right) = (self.get(test.id()), self.get(test.value()));
-            let is_known = self.get(test.kind()) == Kind::EQUAL
+            let is_known = self.kind_of(test) == Kind::EQUAL
                 && (!right.is_variable() || right.depth() != W::ZERO);
             let is_open = |known: Symbol<W>, field| {
                 is_known && known.is_null() && left == Symbol::binding(W::ZERO, field)

@@ -1,9 +1,9 @@
 //! Activations: a token meets the elements of an identifier, or an element the waiting tokens.
 
-use super::{Node, NodeKind, Token};
+use super::{Node, NodeKind, QUEUED, Token};
 use crate::heap::Globals;
 use crate::settings::option;
-use crate::{Agent, Clause, Element, Kind, Machine, Symbol, Word};
+use crate::{Agent, Clause, Element, Kind, List, Machine, Symbol, Word};
 
 /// Keeps the search for the oldest token short in a large wave.
 const MOST_PASSED_OVER: u8 = 64;
@@ -20,28 +20,30 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             option::SELECT_FIRST | option::SELECT_LAST,
         );
         loop {
-            let token = match self.first(Globals::<W>::pending()) {
-                Some(_) if in_order => self.take_oldest(),
-                Some(_) => self.pop(Globals::pending()),
-                None => self.pop(Globals::undecided()),
+            let queue = match self.is_empty(Globals::<W>::pending()) {
+                false if in_order => List::at(self.before_oldest(), 0, QUEUED),
+                false => Globals::pending(),
+                true => Globals::undecided(),
             };
-            match token {
+            match self.pop(queue) {
                 Some(token) => self.enter(token),
                 None => return,
             }
         }
     }
 
+    /// The address of the word that leads to the oldest pending token.
     #[inline(never)]
-    fn take_oldest(&mut self) -> Option<Token<W>> {
-        let (mut queue, mut reach) = (Globals::pending(), MOST_PASSED_OVER);
-        while let Some(token) = self.first(queue)
-            && !self.is_empty(queue.after(token))
-            && reach != 0
-        {
-            (queue, reach) = (queue.after(token), reach - 1);
+    fn before_oldest(&self) -> W {
+        let mut queue = Globals::<W>::pending();
+        for _ in 0..MOST_PASSED_OVER {
+            let rest = queue.after(self.get(queue.head()));
+            if self.is_empty(rest) {
+                break;
+            }
+            queue = rest;
         }
-        self.pop(queue)
+        queue.head().address()
     }
 
     #[inline(always)]
@@ -53,7 +55,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             return self.gate(node, token);
         }
         let key = match self.get(node.shape()) {
-            identifier if identifier.0 < W::ZERO => self.awaited(node),
+            identifier if identifier.may_be_identifier() => self.awaited(node),
             binding => self.look_back(binding, token),
         };
         self.set(token.key(), key);
@@ -184,7 +186,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     #[inline(always)]
     fn holds(&self, test: Clause<W>, left: Symbol<W>, right: Symbol<W>) -> bool {
-        match self.get(test.kind()) {
+        match self.kind_of(test) {
             Kind::EQUAL => left == right,
             Kind::NOT_EQUAL => left != right,
             Kind::SAME_TYPE => left.has_type_of(right),

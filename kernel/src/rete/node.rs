@@ -164,6 +164,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The identifier that the tokens of `memory` wait on: a binding, but in a justification.
+    #[cfg_attr(for_size, inline(never))]
     pub(crate) fn awaited(&self, memory: Node<W>) -> Symbol<W> {
         let untagged = self.get(memory.shape()).0 & (!KIND_MASK).into();
         if untagged < W::ZERO {

@@ -43,15 +43,23 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     }
 
     /// The list by which elements find `join`.
+    #[inline(always)]
     pub(super) fn successors_with(&self, join: Node<W>) -> List<W, Node<W>> {
-        if W::INDEXED {
-            return self.get(join.alpha()).successors();
+        match W::INDEXED {
+            true => self.get(join.alpha()).successors(),
+            false => List::at(self.bucket_with(join), 0, SUCCESSOR),
         }
+    }
+
+    /// The address of that list on the brick.
+    #[inline(never)]
+    fn bucket_with(&self, join: Node<W>) -> W {
         let (attribute, value) = (self.attribute_of(join), self.value_of(join));
-        match attribute.is_null() {
+        let bucket = match attribute.is_null() {
             true => Globals::wildcards(),
             false => self.bucket_of_joins(attribute.0.plus(value.0), (!value.is_null()).into()),
-        }
+        };
+        bucket.head().address()
     }
 
     /// Queues the tokens that `element` completes or blocks.

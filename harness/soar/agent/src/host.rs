@@ -304,14 +304,14 @@ impl<W: HostWord> Machine for Host<W> {
         pins_arguments(function)
     }
 
-    fn compare(&self, [left, right]: [Symbol<W>; 2], by_words: Ordering) -> Ordering {
+    fn compare(&self, [left, right]: [Symbol<W>; 2], by_words: Kind) -> Kind {
         let symbols = &self.symbols;
         let order = if let Some((a, b)) = symbols.number(left).zip(symbols.number(right)) {
-            a.total_cmp(&b)
+            Kind::between(a.total_cmp(&b), Ordering::Equal)
         } else if let Some((a, b)) = symbols.name(left).zip(symbols.name(right)) {
-            a.cmp(b)
+            Kind::between(a, b)
         } else if left.as_identifier().and(right.as_identifier()).is_some() {
-            self.births.of(left).cmp(&self.births.of(right))
+            Kind::between(self.births.of(left), self.births.of(right))
         } else {
             by_words
         };
