@@ -195,6 +195,12 @@ impl Iterator for Operands {
     }
 }
 
+/// Rules out the calls, which would pass for identifiers, and most other operands.
+#[inline(always)]
+fn is_held<W: Word>(operand: Symbol<W>) -> bool {
+    operand.may_be_identifier() && !operand.is_variable()
+}
+
 /// Whether two operands are the same, or are both calls, which are compared with their actions.
 #[inline(always)]
 fn is_like<W: Word>(a: Symbol<W>, b: Symbol<W>) -> bool {
@@ -275,9 +281,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     ) -> Clause<W> {
         let clause: Clause<W> = self.allocate();
         self.set(clause.kind(), kind);
-        self.set_operand(clause.id(), id);
-        self.set_operand(clause.attribute(), attribute);
-        self.set_operand(clause.value(), value);
+        self.set(clause.id(), id);
+        self.set(clause.attribute(), attribute);
+        self.set(clause.value(), value);
+        self.hold(id);
+        self.hold(attribute);
+        self.hold(value);
         clause
     }
 
@@ -350,7 +359,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         for at in operands {
             let operand = self.get(original.operand(at));
             self.set(copy.operand(at), operand);
-            if Clause::from_operand(operand).is_none() {
+            if is_held(operand) {
                 self.hold(operand);
             }
         }
@@ -371,12 +380,14 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn free_clause(&mut self, clause: Clause<W>) {
         for at in Operands::ALL {
             let operand = self.get(clause.operand(at));
-            if Clause::from_operand(operand).is_none() {
+            if is_held(operand) {
                 self.release(operand);
             }
         }
         self.release_derivation(self.get(clause.source()));
-        self.free_clauses(clause.inner().head());
+        while let Some(inner) = self.pop(clause.inner()) {
+            self.free_clause(inner);
+        }
         self.free(clause);
     }
 

@@ -85,18 +85,19 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while !self.has(Globals::signals(), signal::HALTED) {
             let work = self.next_work(applying);
             // What removed substates have left takes a wave, if there is no other work.
-            let is_quiescent = work.is_none() && self.is_empty(Globals::lingering());
-            if !is_quiescent && waves_left == W::ZERO {
+            if work.is_none() && self.is_empty(Globals::lingering()) {
+                if let Some(settled) = progress.end() {
+                    self.check_decisions(settled);
+                }
+                return true;
+            }
+            if waves_left == W::ZERO {
                 self.machine.observe(Observation::MaxElaborations);
                 return true;
             }
-            if let Some(settled) = progress.advance(work, is_quiescent)
+            if let Some(settled) = progress.advance(work)
                 && !self.check_decisions(settled)
             {
-                self.commit();
-                return true;
-            }
-            if is_quiescent {
                 return true;
             }
             if M::intervene(self) {

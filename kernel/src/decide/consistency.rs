@@ -25,36 +25,38 @@ impl Progress {
         interrupted: Work::NONE,
     };
 
-    /// Moves on to the wave that does `next`, which may be no state's work, unless the phase ends.
-    /// Returns the lowest state whose decision must be checked first.
+    /// Moves on to the wave that does `next`, which may be no state's work. Returns the lowest state
+    /// whose decision must be checked first.
     #[inline(always)]
-    pub fn advance(&mut self, next: Work, phase_ends: bool) -> Option<Level> {
+    pub fn advance(&mut self, next: Work) -> Option<Level> {
         let mut last = core::mem::replace(&mut self.last, next);
-        if last.is_none() || next.is_none() && !phase_ends {
-            return phase_ends.then_some(WHOLE_STACK);
+        // More of the same elaborations have yet to settle.
+        if last.is_none() || next == last || next.is_none() {
+            return None;
         }
-        if next.level() < last.level() {
+        if next < last && next.level() != last.level() {
             // A higher state breaks in, and is checked before it fires.
             self.interrupted = last;
             return Some(next.level());
         }
-        if next.level() > last.level() && next.applies_after(self.interrupted) {
+        if next.applies_after(self.interrupted) && next.level() != last.level() {
             // It broke in before those elaborations were seen to have settled.
             last = self.interrupted;
         }
-        // An application has yet to be elaborated, and more elaborations have yet to settle.
-        let in_flux = last.is_o_supported() || next == last;
-        match (in_flux, phase_ends) {
-            (true, _) => None,
-            (false, true) => Some(WHOLE_STACK),
-            (false, false) => Some(last.level()),
-        }
+        // An application has yet to be elaborated.
+        (!last.is_o_supported()).then(|| last.level())
+    }
+
+    /// The same at the end of the phase.
+    #[inline(always)]
+    pub fn end(&self) -> Option<Level> {
+        (!self.last.is_o_supported()).then_some(WHOLE_STACK)
     }
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
     /// Takes back the highest decision, down to `level`, that the preferences no longer bear
-    /// out. Tells whether all stood; if not, the change has yet to be committed.
+    /// out. Tells whether all stood.
     #[inline(never)]
     pub(crate) fn check_decisions(&mut self, level: Level) -> bool {
         let mut states = Globals::<W>::states();
@@ -64,6 +66,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         {
             if self.has(state.flags(), state_flag::CHANGED) && !self.stands(state) {
                 self.overturn(state);
+                self.commit();
                 return false;
             }
         }

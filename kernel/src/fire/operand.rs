@@ -17,7 +17,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     #[cfg_attr(for_size, inline(never))]
     fn evaluate_variable(&mut self, variable: Symbol<W>) -> Symbol<W> {
         if variable.0 < W::ZERO {
-            return self.evaluate_call(Clause::of_call(variable));
+            return self.evaluate_call(variable);
         }
         match variable.is_new_identifier() {
             true => self.made_for(variable),
@@ -36,10 +36,17 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         id.symbol()
     }
 
+    /// The value of a call, or of an argument. It is the one function here that recurses.
     #[inline(never)]
-    fn evaluate_call(&mut self, call: Clause<W>) -> Symbol<W> {
-        let left = self.evaluate(self.get(call.id()));
-        let right = self.evaluate(self.get(call.value()));
+    fn evaluate_call(&mut self, operand: Symbol<W>) -> Symbol<W> {
+        let Some(call) = Clause::from_operand(operand) else {
+            return match operand.is_new_identifier() {
+                true => self.made_for(operand),
+                false => self.bound(operand, self.get(Globals::token())),
+            };
+        };
+        let left = self.evaluate_call(self.get(call.id()));
+        let right = self.evaluate_call(self.get(call.value()));
         self.calculate(self.kind_of(call), left, right)
     }
 

@@ -56,9 +56,11 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// The symbol that `operand` stood for in its firing.
     pub(crate) fn matched(&self, operand: Symbol<W>) -> Symbol<W> {
-        match self.is_identity(operand) {
-            true => self.get(Identity(operand.0).symbol()),
-            false => operand,
+        match operand.as_identifier() {
+            Some(id) if self.has(id.flags(), identifier_flag::IDENTITY) => {
+                self.get(Identity(operand.0).symbol())
+            }
+            _ => operand,
         }
     }
 

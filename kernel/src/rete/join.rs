@@ -1,9 +1,9 @@
 //! Activations: a token meets the elements of an identifier, or an element the waiting tokens.
 
-use super::{Node, NodeKind, QUEUED, Token};
+use super::{Node, NodeKind, Token};
 use crate::heap::Globals;
 use crate::settings::option;
-use crate::{Agent, Clause, Element, Kind, List, Machine, Symbol, Word};
+use crate::{Agent, Clause, Element, Kind, Machine, Symbol, Word};
 
 /// Keeps the search for the oldest token short in a large wave.
 const MOST_PASSED_OVER: u8 = 64;
@@ -20,30 +20,34 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             option::SELECT_FIRST | option::SELECT_LAST,
         );
         loop {
-            let queue = match self.is_empty(Globals::<W>::pending()) {
-                false if in_order => List::at(self.before_oldest(), 0, QUEUED),
-                false => Globals::pending(),
-                true => Globals::undecided(),
+            let token = match self.first(Globals::<W>::pending()) {
+                Some(newest) if !in_order => {
+                    self.pop(Globals::<W>::pending());
+                    newest
+                }
+                None if self.is_empty(Globals::<W>::undecided()) => return,
+                _ => self.take_another(),
             };
-            match self.pop(queue) {
-                Some(token) => self.enter(token),
-                None => return,
-            }
+            self.enter(token);
         }
     }
 
-    /// The address of the word that leads to the oldest pending token.
+    /// The oldest pending token, or else the newest undecided one.
     #[inline(never)]
-    fn before_oldest(&self) -> W {
+    fn take_another(&mut self) -> Token<W> {
         let mut queue = Globals::<W>::pending();
-        for _ in 0..MOST_PASSED_OVER {
-            let rest = queue.after(self.get(queue.head()));
-            if self.is_empty(rest) {
-                break;
+        if self.is_empty(queue) {
+            queue = Globals::undecided();
+        } else {
+            for _ in 0..MOST_PASSED_OVER {
+                let rest = queue.after(self.get(queue.head()));
+                if self.is_empty(rest) {
+                    break;
+                }
+                queue = rest;
             }
-            queue = rest;
         }
-        queue.head().address()
+        self.pop(queue).unwrap_or(Token::NULL)
     }
 
     #[inline(always)]

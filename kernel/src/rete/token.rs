@@ -151,8 +151,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Has a token of a negation looked at afresh.
     pub(super) fn requeue(&mut self, token: Token<W>) {
-        self.withdraw(token);
         let node = self.get(token.node());
+        self.withdraw(node, token);
         let outermost = self.node_kind(node) == NodeKind::CONJUNCTIVE && !self.get(node.nested());
         let queue = if outermost {
             Globals::undecided()
@@ -162,10 +162,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.push(queue, token);
     }
 
-    /// Takes a token out of its memory or its queue.
+    /// Takes a token of `node` out of its memory or its queue.
     #[inline(always)]
-    fn withdraw(&mut self, token: Token<W>) {
-        let node = self.get(token.node());
+    fn withdraw(&mut self, node: Node<W>, token: Token<W>) {
         if !self.remove_quickly(node.tokens(), token) {
             self.dequeue(token);
         }
@@ -186,29 +185,37 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.take(self.get(top.parent()).children(), top);
         let mut token = top;
         loop {
-            while let Some(child) = self.pop(token.children()) {
+            while let Some(child) = self.first(token.children()) {
                 token = child;
             }
-            let (node, element) = (self.get(token.node()), self.get(token.element()));
-            if !element.is_null() {
-                self.take(element.tokens(), token);
-            }
-            match (!node.is_null()).then(|| self.node_kind(node)) {
-                Some(NodeKind::PRODUCTION) => self.unmatch(Instantiation::of(token)),
-                kind => {
-                    match kind {
-                        Some(NodeKind::PARTNER) => self.count_blocker(token, -1),
-                        Some(_) => self.withdraw(token),
-                        None => {}
-                    }
-                    self.free(token);
+            loop {
+                self.delete_leaf(token);
+                if token == top {
+                    return;
                 }
+                // Neither of these words has changed, even if the record is free.
+                if let Some(sibling) = self.first(token.children().after(token)) {
+                    token = sibling;
+                    break;
+                }
+                token = self.get(token.parent());
             }
-            if token == top {
-                return;
-            }
-            // Freeing a record changes only its first word.
-            token = self.get(token.parent());
         }
+    }
+
+    /// Deletes a token whose children are gone, and leaves it among those of its parent.
+    #[inline(always)]
+    fn delete_leaf(&mut self, token: Token<W>) {
+        let (node, element) = (self.get(token.node()), self.get(token.element()));
+        if !element.is_null() {
+            self.take(element.tokens(), token);
+        }
+        match (!node.is_null()).then(|| self.node_kind(node)) {
+            Some(NodeKind::PRODUCTION) => return self.unmatch(Instantiation::of(token)),
+            Some(NodeKind::PARTNER) => self.count_blocker(token, -1),
+            Some(_) => self.withdraw(node, token),
+            None => {}
+        }
+        self.free(token);
     }
 }

@@ -82,7 +82,7 @@ pub const FIRMWARE: Tuning = Tuning {
     recursion: &[
         // A withdrawn proposal takes the selected operator with it, which is no proposal.
         (&["overturn"], 1),
-        (&["evaluate_call"], MAX_EXPRESSION_NESTING),
+        (&["evaluate_call"], MAX_EXPRESSION_NESTING + 1),
         // Each goes one clause further in, and may hand its own clause to another of them.
         (
             &[

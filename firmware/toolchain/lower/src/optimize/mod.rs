@@ -6,6 +6,7 @@ mod frame;
 mod merge;
 mod peephole;
 mod redundancy;
+mod results;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,10 @@ use crate::h8::{Function, Inst};
 
 /// Callees come first, so that their callers know what they leave in the flags.
 pub fn optimize(functions: &mut [Function]) {
-    let mut tested = BTreeMap::new();
+    let (mut tested, mut tests) = (BTreeMap::new(), BTreeMap::new());
+    for callee in functions.iter().flat_map(results::tested_callees) {
+        *tests.entry(callee).or_default() += 1;
+    }
     for function in functions {
         for inst in function.blocks.iter_mut().flat_map(|block| &mut block.body) {
             if let Inst::Call(call) = &mut inst.it {
@@ -21,7 +25,8 @@ pub fn optimize(functions: &mut [Function]) {
             }
         }
         improve(function);
-        tested.insert(function.symbol, redundancy::tested_result(function));
+        results::test_for_callers(function, tests.get(&function.symbol).copied().unwrap_or(0));
+        tested.insert(function.symbol, results::tested_result(function));
     }
 }
 

@@ -97,20 +97,6 @@ pub fn reuse_flags(function: &mut Function) -> bool {
     })
 }
 
-/// The result that N and Z describe on every way back to the caller.
-pub fn tested_result(function: &Function) -> Option<Part> {
-    let mut results = function.results.clone();
-    for (block, mut facts) in function.blocks.iter().zip(Facts::at_entries(function)) {
-        block.body.iter().for_each(|inst| facts.step(inst));
-        match &block.end {
-            End::Return => results.retain(|&part| facts.describes(part)),
-            End::TailCall(call) => results.retain(|&part| call.tested == Some(part)),
-            _ => {}
-        }
-    }
-    results.first().copied()
-}
-
 /// Sends an edge past a block that only tests something whose outcome is known on that edge.
 pub fn skip_known_tests(function: &mut Function) -> bool {
     let (entries, liveness) = (Facts::at_entries(function), function.liveness());
