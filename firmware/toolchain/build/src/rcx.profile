@@ -1,6 +1,6 @@
-Machine>::report 2.49
+Machine>::report 2.61
  / 0
-action::act 5.53
+action::act 5.80
  / 95 0 0 0 0 - 90 29 67
  /as_identifier 91
  /as_identifier/then 100
@@ -14,23 +14,23 @@ action::act 5.53
  /prefer/is_lasting 45
  /prefer/new_preference/allocate_unset/take_cell 7
  /referent_of 9
-action::carry_out 2.88
+action::carry_out 3.01
  / 62 51 43 96 0
  /evaluate 98 59
- /next/first/filter 24
+ /next/first/filter 23
 action::evaluate_referent 0.02
  / 100 -
  /evaluate 95
-action::fire 2.80
+action::fire 2.93
  / 90 66 90
  /settle_newborn 0
  /settle_newborn/first/filter 66
-action::perform 0.47
+action::perform 0.50
  / 100 81 88 0 100 -
-agenda::mark_fired 2.88
+agenda::mark_fired 3.01
  /take 69
-agenda::retract_instantiations 2.89
- / 3 2 2
+agenda::retract_instantiations 3.02
+ / 3 2 3
  /contains/contains 1
  /next 49 56
  /take 93
@@ -38,7 +38,7 @@ backtrace::backtrace 0.08
  / 96 0
  /first/filter 15
  /next/first/filter 50
-backtrace::end_trace 0.16
+backtrace::end_trace 0.17
  /pop/first/filter 30
 backtrace::find_grounds 0.08
  / 90 32 80 68 89 19 0 7 96 78
@@ -58,67 +58,67 @@ backtrace::merge_grounds 0.01
  /constrains_grounds/as_identifier/then 100 -
  /next 8 25
  /next/first/filter 8
-backtrace::reach 0.53
+backtrace::reach 0.56
  / 71
-build::add_nested_condition 0.50
+build::add_nested_condition 0.53
  / 100 3 0 0 24 14
  /equip 0
  /equip/set_pattern 42 100
  /find_child/find 78 61
- /find_child/find/{{closure}}/{{closure}} 42
+ /find_child/find/{{closure}}/{{closure}} 41
  /find_memory 16
  /find_memory/find_child/find 88 86
  /find_memory/find_child/find/{{closure}}/{{closure}} 99
  /split/first/filter 50
-build::adopt 0.54
-build::catch_up 0.53
+build::adopt 0.57
+build::catch_up 0.57
  / 14 0 0 -
  /memory_of 29
  /next/first/filter 77
-build::new_node 0.53
-build::subscribe 0.46
-build::tests_the_same 0.08
+build::new_node 0.57
+build::subscribe 0.49
+build::tests_the_same 0.09
  / 0 73 76
-clause::add_unique 1.41
+clause::add_unique 1.50
  / 95
  /first/filter/{{closure}}/ne 26
-clause::are_calls 3.23
+clause::are_calls 3.41
  /from_operand 65 -
  /from_operand/then 0 -
 clause::copy_calls 0.00
-clause::copy_clause 1.17
+clause::copy_clause 1.24
  / 100 -
  /first_inside 85
-clause::copy_clauses 0.48
+clause::copy_clauses 0.51
  / 82
-clause::copy_operands 1.17
- / 85
- /from_operand 36
- /from_operand/then 0
+clause::copy_operands 1.24
+ / 85 0
+ /is_held 36
  /next 21
-clause::free_clause 2.95
- /from_operand 31
- /from_operand/then 0
+clause::free_clause 3.12
+ / 0
+ /is_held 31
  /next 25
+ /pop/first/filter 100
  /release_derivation 80
-clause::free_clauses 4.09
- /pop/first/filter 71
-clause::new_clause 1.80
-clause::same_clause 3.53
- / 100 - 89 49 100
+clause::free_clauses 1.21
+ /pop/first/filter 41
+clause::new_clause 1.90
+clause::same_clause 3.73
+ / 100 - 90 49 100
  /first_inside 100
  /is_like 100 23
  /next 7
  /referent_of 100
-clause::same_clauses 0.21
+clause::same_clauses 0.22
  / 98 0 0 100
-clause::set_operand 9.70
-consistency::check_decisions 1.91
+clause::set_operand 4.54
+consistency::check_decisions 2.00
  / 13 71
  /filter 46 2
  /stands 99 97 81 12 0 100 0
  /stands/selected 99
-cycle::commit 4.76
+cycle::commit 4.98
  / 87 79 100
  /apply_preferences 88 80 61 4 2 0
  /apply_preferences/as_identifier 25
@@ -133,8 +133,8 @@ cycle::commit 4.76
  /apply_preferences/release_derivation 90
  /apply_preferences/take 91
  /free_derivations/pop/first/filter 94
- /let_linger 56 45
- /let_linger/first/filter 81
+ /let_linger 57 44
+ /let_linger/first/filter 80
  /pop/first/filter 99
  /settle_identifiers 69 100
  /settle_identifiers/find_level/as_identifier 38
@@ -148,21 +148,21 @@ cycle::commit 4.76
  /settle_identifiers/forget_levels/as_identifier/then 100
  /settle_identifiers/forget_levels/next/first/filter 37 8 69
  /settle_identifiers/next/first/filter 39 39
-cycle::decide 0.93
+cycle::decide 0.97
  / 0 1 100
  /end_lingering/first/filter 100
  /report_output 94 100 50 0
  /report_output/as_identifier 0
  /report_output/next/first/filter 40
-cycle::elaborate 1.86
- / - 40 100 0 100 2 33
- /advance 40 36 0 1 37 0 70 48 2
- /advance/eq 47
- /advance/then_some 55
+cycle::elaborate 1.95
+ / - - 100 100 0 0
+ /advance 37 51 100 98 96 0 -
+ /advance/then 3
  /end_lingering/first/filter 99
  /has 100
+ /is_none/is_unknown 40
  /next_work 51 51 5 100
- /next_work/classify 89 51 82 100
+ /next_work/classify 88 51 82 100
  /next_work/classify/is_only_an_operator 0
  /next_work/classify/is_only_an_operator/as_identifier 100
  /next_work/classify/is_only_an_operator/as_identifier/then 100
@@ -174,64 +174,64 @@ cycle::elaborate 1.86
  /run_wave/acts_on/any/try_fold/{{closure}}/{{closure}}/as_identifier/then 100
  /run_wave/next 33
 cycle::initialize 0.02
-dependency::depend_on 0.47
+dependency::depend_on 0.50
  / 52 45 22 0 12 100 100
  /add_dependency 89 30
  /level_of 0
  /next/first/filter 63
-dependency::doom_dependents 0.06
+dependency::doom_dependents 0.07
  / 84 0 0
  /cut_below/min 33
-dependency::forget_dependency 0.06
+dependency::forget_dependency 0.07
  / 88 100
  /next/first/filter 43
-dependency::replace_dependency 0.43
+dependency::replace_dependency 0.45
  / 11
  /next/first/filter/{{closure}}/ne 50
  /next/next/spec_next 12
-derivation::action_of 0.60
+derivation::action_of 0.63
  /find 28 62
-derivation::firing_state 0.77
-derivation::is_earlier_local 1.10
+derivation::firing_state 0.81
+derivation::is_earlier_local 1.16
  / 100 100
  /level_of 0
-derivation::is_local 3.93
+derivation::is_local 4.14
  / 38
-derivation::let_go 1.36
+derivation::let_go 1.44
  / 21
-derivation::new_derivation 0.29
-derivation::source_of 0.71
+derivation::new_derivation 0.30
+derivation::source_of 0.75
  / 28
-derivation::support_of 1.46
+derivation::support_of 1.54
  / 64 31
  /find/try_fold/next/{{closure}}/next/first/filter 24
  /find/try_fold/{{closure}} 0
  /find/try_fold/{{closure}}/{{closure}} 4
-element::attach 8.40
+element::attach 8.81
  / 0
  /allocate_unset/take_cell 8
  /as_identifier 58
  /as_identifier/then 100
  /link 31
-element::clear 1.46
+element::clear 1.53
  /first/filter 76
-element::delete_element 1.49
+element::delete_element 1.56
  /first/filter 89
-element::detach 7.99
+element::detach 8.37
  / 0
  /as_identifier 58
  /as_identifier/then 100
  /take 46
  /unlink 36
  /unlink/take 63
-element::find_element 5.61
+element::find_element 5.89
  /as_identifier 66
  /as_identifier/then 100
  /find 23 100
- /find/{{closure}} 30 76 91
-element::give 1.38
+ /find/{{closure}} 30 77 91
+element::give 1.45
  /new_element 2
-element::hide 4.90
+element::hide 5.13
  / 11 100 31 99
  /note_output_change 99
  /proposal_lost 65
@@ -240,78 +240,79 @@ element::hide 4.90
  /proposal_lost/state_of/then 2
  /unmatch_element 2
  /unmatch_element/first/filter 52
-element::show 4.57
+element::show 4.80
  /match_element 30
  /match_element/as_identifier 73
  /match_element/as_identifier/then 100
  /match_element/offer/first/filter 9 22 100
  /note_output_change 99
-element::skip_to 4.40
+element::skip_to 4.61
  / 17 27
-excise::disown 0.48
+excise::disown 0.51
 excise::prune 0.07
  / 87 100 15 0 - 85
  /first/filter 80
  /first_clause/as_identifier 53
  /first_clause/as_identifier/then 100
-heap::allocate_cell 5.55
+heap::allocate_cell 5.85
  /take_cell 12
-heap::extend_heap 2.90
+heap::extend_heap 3.07
  / 0 100 - 11
-heap::free_all 1.99
+heap::free_all 2.08
  /pop/first/filter 64
-identifier::allocate_identifier 1.55
+identifier::allocate_identifier 1.62
  / 100
-identifier::hold 14.87
- /as_identifier 38
+identifier::hold 12.66
+ /as_identifier 47
  /as_identifier/then 100
-identifier::leave_settled 3.35
-identifier::new_identifier 1.47
-identifier::promote 1.29
+identifier::leave_settled 3.51
+identifier::new_identifier 1.54
+identifier::promote 1.37
  / 49 100
-identifier::release 22.11
- /as_identifier 25
+identifier::release 9.05
+ /as_identifier 65
  /as_identifier/then 100
-identifier::release_identifier 10.18
+identifier::release_identifier 10.72
  / 27 53 94
  /as_identifier 63
  /as_identifier/then 100
-identifier::unsettle 5.11
- / 66
-identity::forget_identities 0.29
+identifier::unsettle 5.36
+ / 65
+identity::forget_identities 0.31
  /pop/first/filter 72
-identity::handed_down 0.94
+identity::handed_down 0.99
  / 20 21 39
  /as_identifier 66
  /as_identifier/then 100
-identity::identity_for 0.19
+identity::identity_for 0.20
  /find/try_fold/next/{{closure}}/next/first/filter 27
  /find/try_fold/{{closure}} 46
-identity::is_identity 8.18
+identity::is_identity 1.66
+ /as_identifier 59
+ /as_identifier/then 100
+ /is_some_and 37
+identity::matched 6.99
+ / 56
  /as_identifier 57
  /as_identifier/then 100
- /is_some_and 52
-identity::matched 6.61
- / 75
-identity::matched_at 1.43
+identity::matched_at 1.51
 identity::remember 0.12
-identity::representative 0.77
+identity::representative 0.81
  / 56 73
 identity::unify 0.05
  / 41 - 32 0
 io::add_input 0.15
  / 31
-io::remove_input 0.10
+io::remove_input 0.11
  / 0
-join::before_oldest 0.00
-join::gate 0.45
+join::gate 0.48
  / 11 58 62 100
  /next 50
-join::is_free 0.64
+join::is_free 0.68
  / 8 46
  /first/filter 28
- /is_none_or 64
-join::join_from_left 14.66
+ /is_none_or 63
+join::join_from_left 15.42
  / 0 - 28 0 - 0 55
  /as_identifier 100
  /as_identifier/then 100
@@ -320,7 +321,7 @@ join::join_from_left 14.66
  /passes 41 28
  /passes/first_clause/as_identifier 38
  /passes/first_clause/as_identifier/then 100
-join::passes_tests 3.53
+join::passes_tests 3.72
  /all/try_fold/next/{{closure}}/next/first/filter/{{closure}}/ne 28
  /all/try_fold/{{closure}} 42 54 - 0 54
  /all/try_fold/{{closure}}/{{closure}}/holds 100 37 31 1 0
@@ -328,48 +329,50 @@ join::passes_tests 3.53
  /all/try_fold/{{closure}}/{{closure}}/holds/in_order 0
  /all/try_fold/{{closure}}/{{closure}}/holds/in_order/as_integer/then_some 0
  /all/try_fold/{{closure}}/{{closure}}/holds/in_order/between 23 37
-join::propagate 4.84
- / - 100 -
+join::propagate 5.06
+ / 99 100
  /enter 0 3 78 83
  /enter/look_back 75
  /enter/next 25
- /is_empty/eq 31
- /pop/first/filter 31
-list::search_and_remove 1.49
+ /first/filter 31
+join::take_another 0.05
+ / 100 -
+ /pop/first/filter 0
+list::search_and_remove 1.58
  /search - 6
  /search/eq 60
-node::awaited 1.94
+node::awaited 2.05
  / 61
-node::condition_of 0.40
+node::condition_of 0.42
  / 0 4
-note::derive 0.28
+note::derive 0.30
  / 17 4 72
- /note_negation 0 25
+ /note_negation 0 26
  /note_negation/is_local_negation - 100 5 0
  /note_negation/is_local_negation/as_identifier 100
  /note_negation/is_local_negation/as_identifier/then 100
  /note_negation/is_local_negation/eq 5
-note::equate 0.42
+note::equate 0.44
  / 90 68 0
-note::note 0.50
-note::note_action 0.16
+note::note 0.53
+note::note_action 0.17
  /keep_action/any/try_fold/next 15
  /keep_action/any/try_fold/{{closure}} 83
  /keep_action/any/try_fold/{{closure}}/{{closure}} 0
  /pop/first/filter 98
-note::note_condition 0.39
- / 0 80 55
+note::note_condition 0.41
+ / 0 80 56
  /pop/first/filter 93
-note::note_element 1.42
+note::note_element 1.50
  / 47 43 55 14 0 68 28
  /note_local 69 1 54 27 0
  /note_local/note_operator_test 100 100
-note::note_ground 0.44
-note::note_origin 0.47
+note::note_ground 0.46
+note::note_origin 0.49
  / 12
  /from_operand 41
  /from_operand/then 0
-note::note_source 0.80
+note::note_source 0.85
  / 37 47
  /min 100
 note::tuck_sources 0.08
@@ -379,16 +382,18 @@ note::tuck_sources 0.08
  /carrier_for/find/try_fold/{{closure}}/{{closure}} 8 46
  /first/filter 17
  /pop/first/filter 0
-operand::calculate 0.13
+operand::calculate 0.14
  / 100 18 100 - - - - -
  /as_integer/then_some 0
  /integer/then_some 0
-operand::evaluate_call 0.13
- /evaluate 100 100
-operand::evaluate_variable 10.34
- / 1 28
- /look_back 47
-operand::made_for 2.98
+operand::evaluate_call 0.14
+ / 0
+ /from_operand 33
+ /from_operand/then 100
+operand::evaluate_variable 10.56
+ / 1 29
+ /look_back 46
+operand::made_for 3.12
  / 70
 operand::signed_by 0.00
 order::draft_chunk 0.01
@@ -396,7 +401,7 @@ order::draft_chunk 0.01
  /contains/contains 92
  /find/try_fold/try_fold/next/{{closure}}/next/first/filter 50
  /find/try_fold/try_fold/{{closure}}/{{closure}}/{{closure}} 100
-order::next_ground 0.11
+order::next_ground 0.12
  / 19 22 50 37
  /next/{{closure}}/next/first/filter 12
  /precedes/find/try_fold/try_fold/next 9
@@ -406,60 +411,60 @@ order::next_ground 0.11
  /rank/as_identifier/then 100
  /rank/find/try_fold/next/{{closure}}/next/first/filter 19
  /rank/find/try_fold/{{closure}} 15
-pattern::first_test 0.45
+pattern::first_test 0.47
  / 0 100
  /first_clause/as_identifier 7
  /first_clause/as_identifier/then 100
-pattern::value_of 1.34
+pattern::value_of 1.42
  / 0
  /first_clause/as_identifier 41
  /first_clause/as_identifier/then 100
-phase::decide_phase 0.93
- / 95 5 0 33 100 100
- /install 100 93 91 100 0 -
+phase::decide_phase 0.97
+ / 94 6 0 33 100 100
+ /install 100 93 90 100 0 -
  /install/choose 100 - - -
  /install/report_names 50 0
  /install/report_names/as_identifier 100
  /install/report_names/as_identifier/then 100
  /reconsider 0 100
  /reconsider/preference_kinds/fold/next/{{closure}}/next/first/filter 37
- /reconsider/selected 95
-phase::list_candidates 0.06
+ /reconsider/selected 94
+phase::list_candidates 0.07
  / 32 29 100 97 0 3 20 0 100
  /next 27
-phase::update_items 0.06
+phase::update_items 0.07
  / 100
-preference::apply_rejects 0.86
+preference::apply_rejects 0.90
  / 0 53
- /next 24
+ /next 23
  /reject 1 99 0
  /reject/next 49
-preference::discard 0.19
+preference::discard 0.20
  / 98
-preference::retract 3.61
+preference::retract 3.78
  / 61 93 63
-preference::weigh 7.16
+preference::weigh 7.50
  / 50 80 50 53 23 1 100 85
  /preference_kinds/fold/next/{{closure}}/next/first/filter 67
  /proposals_changed/state_of 93
  /proposals_changed/state_of/then 0
-procedure::any_has 0.46
+procedure::any_has 0.48
  /any/try_fold/next/{{closure}}/next/first/filter/{{closure}}/ne 6
  /any/try_fold/{{closure}} 53
 procedure::candidate_for 0.04
  /find 2 68
-procedure::drop_candidates 0.99
-procedure::gather_candidates 0.97
+procedure::drop_candidates 1.04
+procedure::gather_candidates 1.02
  / 37 0
  /allocate_unset/take_cell 4
  /preference_kinds/fold/next/{{closure}}/next/first/filter 45
-procedure::indifferent_to 0.10
+procedure::indifferent_to 0.11
  /any/try_fold/next/{{closure}}/next/first/filter/{{closure}}/ne 50
  /any/try_fold/{{closure}}/{{closure}} 100
-procedure::keep 0.41
+procedure::keep 0.43
  / 13 47
  /first/filter 25
-procedure::run_filters 0.97
+procedure::run_filters 1.02
  / 100 96 0 0 68 93 0 100 82 0 0 100 100
  /all_indifferent/all/try_fold/try_fold/next/{{closure}}/next/first/filter 0
  /all_indifferent/all/try_fold/try_fold/{{closure}} 100 100
@@ -471,7 +476,7 @@ procedure::run_filters 0.97
 result::add_result 0.08
  / 56 0 90 57
  /set_source/hold_derivation 0
-result::collect_results 0.29
+result::collect_results 0.30
  / 16
  /filter 89
  /first/filter 79
@@ -493,15 +498,15 @@ result::justify_results 0.08
  /work_of_results 90 95
  /work_of_results/hide_operator 57
  /work_of_results/next/{{closure}}/next/first/filter 15
- /work_of_results/note_tested 2 65 0 57 0 24
+ /work_of_results/note_tested 2 66 0 57 0 24
  /work_of_results/or_at 0
 result::return_object 0.16
  /as_identifier 49
  /as_identifier/then 100
  /filter/{{closure}} 100
-result::return_results 0.28
+result::return_results 0.30
  / 21 73 69 69 73
- /add_dependencies 90 22 77 100 0 18 25
+ /add_dependencies 90 22 76 100 0 18 25
  /add_dependencies/depend_on_older_values 94 0
  /add_dependencies/filter 96
  /add_dependencies/first/filter 42
@@ -509,7 +514,7 @@ result::return_results 0.28
  /add_dependencies/next 47
  /release_derivation 0
  /summarize 100
-rewrite::rewrite 0.89
+rewrite::rewrite 0.93
  / 0 0 - 27 0
  /first/filter 97
  /from_operand 21
@@ -518,14 +523,14 @@ rewrite::rewrite 0.89
  /next 25
 rewrite::rewrite_all 0.04
  /next/first/filter 16
-rewrite::rewrite_operand 2.69
+rewrite::rewrite_operand 2.82
  / 65 6 59 0 0 33 100 6 4 100
  /identify 2 16 69 9 100 39 0
  /identify/as_identifier 92
  /identify/as_identifier/then 100
  /identify/is_some_and/{{closure}} 53
 rule::add_rule 0.08
- / 90 90 90 - - 90 100
+ / 90 - 90 - - 90 100
  /claim_instantiation 0 0
  /claim_instantiation/all/try_fold/next/{{closure}}/next/first/filter 15
  /claim_instantiation/all/try_fold/{{closure}}/{{closure}} 95
@@ -538,9 +543,9 @@ rule::add_rule 0.08
  /pop/first/filter 13
 rule::firing_rule 0.08
  / 0
-selection::forget_selection 0.99
+selection::forget_selection 1.04
  /release_derivation 100
-selection::note_choices 0.45
+selection::note_choices 0.48
  / 100
 selection::note_preferences 0.00
 selection::note_selection 0.00
@@ -553,7 +558,7 @@ singleton::unify_singleton 0.10
  /is_singleton 0
  /is_singleton/find/try_fold/next/{{closure}}/next/first/filter 100
  /is_singleton/has_type_of/as_integer/then_some 100
-stack::overturn 0.90
+stack::overturn 0.94
  / 5
  /cut_below/min 100
 stack::push_state 0.08
@@ -561,14 +566,14 @@ stack::push_state 0.08
  /describe 56 60 39
  /describe/next 68 8
  /furnish/next/first/filter 100
-stack::remove_states_below 0.91
+stack::remove_states_below 0.95
  / 6 45 2 0
-stack::state_at 1.27
+stack::state_at 1.34
  / 35
-successor::bucket_with 0.87
+successor::bucket_with 0.93
  / 0
  /bucket_of_joins/plus/wrapping_add 66
-successor::offer_from 5.11
+successor::offer_from 5.36
  / 60
  /first/filter 32
  /join_from_right 65 67 5 20
@@ -577,57 +582,59 @@ successor::offer_from 5.11
  /join_from_right/passes 63 22
  /join_from_right/passes/first_clause/as_identifier 86
  /join_from_right/passes/first_clause/as_identifier/then 100
-support::classify_match 0.55
- / 14 38 0 19 5 67
+support::classify_match 0.58
+ / 14 39 0 19 5 67
  /note_tested 5 39 1 49 1 18
-support::target 0.20
+support::target 0.21
  / 17
-support::work_of 0.42
+support::work_of 0.44
  / 70 41 0 - - 3
  /next/{{closure}}/next/first/filter 35
-token::count_blocker 0.06
+token::count_blocker 0.07
  / 24 41 39
-token::delete_tokens 4.37
- / 1 23 0 33
- /pop/first/filter 60
- /take 51 82
- /then 1
- /unmatch 4
- /withdraw/remove_quickly/search 64 0
-token::dequeue 0.05
+token::delete_tokens 4.58
+ / 33
+ /delete_leaf 1 23 0
+ /delete_leaf/take 82
+ /delete_leaf/then 1
+ /delete_leaf/unmatch 4
+ /delete_leaf/withdraw/remove_quickly/search 64 0
+ /first/filter 44 83
+ /take 51
+token::dequeue 0.06
  / 71
-token::emit 13.02
+token::emit 13.70
  /next 49
  /queue_token 77 98 0
-token::new_token 13.76
+token::new_token 14.47
  / 2
  /allocate_unset/take_cell 8
 token::queue_in_conjunction 0.06
  / 27 63
-token::requeue 0.30
+token::requeue 0.32
  / 22 100
  /withdraw/remove_quickly/search 61 21
-token::resolve 9.48
- / 73
- /look_up 54
- /look_up/look_back 46
-variable::is_unbound 1.64
+token::resolve 10.29
+ / 74
+ /look_up 52
+ /look_up/look_back 47
+variable::is_unbound 1.72
  /as_identifier 76
  /as_identifier/then 100
  /is_some_and 65
-variable::mention 1.46
+variable::mention 1.54
  / 81
-variable::set_variable 1.20
+variable::set_variable 1.26
  /as_identifier 54
  /as_identifier/then 100
-variable::stand_in 2.68
+variable::stand_in 2.84
  / 41 0
  /as_identifier 47
  /as_identifier/then 100
  /filter 67
-variable::variablize 0.51
+variable::variablize 0.54
  / 96
-variable::variablize_field 0.97
+variable::variablize_field 1.03
  / 1 9 0
- /as_identifier 26
+ /as_identifier 27
  /as_identifier/then 100

@@ -24,7 +24,7 @@ const EDGES: [u32; 14] = [
 const RANDOM_PAIRS: usize = 200;
 const TUNING: Tuning = Tuning {
     weights: &[("control", 2.0), ("memory", 0.3)],
-    on_chip: &["Sum::word", "add_bytes"],
+    profile: "",
     optional: &[],
     recursion: &[(&["descend"], 8)],
 };

@@ -152,43 +152,22 @@ pub fn compile(ir: &str, options: Options) -> Result<Image, Error> {
     ir::find_ranges(&mut module.functions);
     let mut program = program::gather(module, &mut symbols)?;
     page::move_to_page(&mut program, &symbols);
-    let program::Program {
-        mut functions,
-        data,
-        page,
-    } = program;
-    narrow::narrow(&mut functions);
-    for function in &mut functions {
-        let mut rows = options.tuning.weights.iter();
-        function.weight = rows
-            .find(|(name, _)| symbols.is_named(function.symbol, name))
-            .map_or(0.0, |row| row.1);
+    let functions = &mut program.functions;
+    narrow::narrow(functions);
+    for function in functions.iter_mut() {
+        let is_named = |name: &&str| symbols.is_named(function.symbol, name);
+        let weight = options.tuning.weights.iter().find(|row| is_named(&row.0));
+        let recursion = (options.tuning.recursion.iter()).find(|row| row.0.iter().any(is_named));
+        function.weight = weight.map_or(0.0, |row| row.1);
+        function.nesting = recursion.map_or(1, |row| row.1);
     }
-    let probes = profile::apply(options.tuning.profile, &mut functions, &metadata, &symbols);
-    for function in &mut functions {
-        let rows = options.tuning.recursion.iter();
-        let mut own = rows.filter(|row| {
-            row.0
-                .iter()
-                .any(|name| symbols.is_named(function.symbol, name))
-        });
-        function.nesting = own.next().map_or(1, |row| row.1);
-    }
-    h8::find_rare_calls(&mut functions);
+    let probes = profile::apply(options.tuning.profile, functions, &metadata, &symbols);
+    h8::find_rare_calls(functions);
     let mut plan = options.plan.cloned().unwrap_or_default();
-    allocate::allocate(&mut functions, &symbols, &mut plan).map_err(|index| Error::Function {
+    allocate::allocate(functions, &symbols, &mut plan).map_err(|index| Error::Function {
         name: symbols.demangled(functions[index].symbol),
         what: "a need for more than seven registers at once".to_owned(),
     })?;
-    optimize::optimize(&mut functions);
-    let program = program::Program {
-        functions,
-        data,
-        page,
-    };
+    optimize::optimize(functions);
     link::link(program, &mut symbols, &metadata, options, plan, probes)
 }
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-} // KNOB

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::h8::{Argument, Function, Half, Inst};
+use crate::h8::{Argument, Function, Half, Inst, Part};
 use crate::symbol::{Constant, Symbol};
 
 pub fn narrow(functions: &mut [Function]) {
@@ -31,7 +31,7 @@ fn narrow_interfaces(functions: &mut [Function]) -> bool {
     let mut narrow_parameters = BTreeMap::new();
     for function in functions.iter() {
         let liveness = function.liveness();
-        let is_narrow = |part: &crate::h8::Part| !liveness[0][0].has(part.reg.high());
+        let is_narrow = |part: &Part| !liveness[0][0].has(part.reg.high());
         narrow_parameters.insert(
             function.symbol,
             Vec::from_iter(function.parameters.iter().map(is_narrow)),

@@ -71,7 +71,7 @@ pub fn apply(
         let probe = probes.0.entry(function.symbol).or_default();
         probe.name = short(symbols.name(function.symbol));
         if let Some(&[Some(weight)]) = figures.get(&(&probe.name, None)).map(|it| &it[..]) {
-            function.weight = weight.max(LEAST_WEIGHT) * crate::knob("W", 1.0);
+            function.weight = weight.max(LEAST_WEIGHT);
         }
         for (number, block) in function.blocks.iter_mut().enumerate() {
             if matches!(block.end, End::Branch(..)) {

@@ -13,7 +13,7 @@ fn a_section_may_start_with_a_jump_that_others_go_through() {
         define void @far() {{\nret void\n}}"
     );
     let tuning = Tuning {
-        on_chip: &["first", "second", "long"],
+        weights: &[("first", 1.0), ("second", 1.0), ("long", 1.0)],
         ..Tuning::default()
     };
     let listing = compile(

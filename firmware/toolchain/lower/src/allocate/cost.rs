@@ -85,11 +85,8 @@ impl Model {
                 .collect();
             let mut convention = Convention {
                 results,
-                own_price: price(
-                    4 + (function.nesting as i64 - 1) * crate::knob("NEST", 4.0) as i64,
-                    0,
-                    0.0,
-                ),
+                // A recursion saves it at each level, and the stack takes room from the code on the chip.
+                own_price: price(4 * function.nesting as i64, 0, 0.0),
                 ..Convention::default()
             };
             if function.is_handler {

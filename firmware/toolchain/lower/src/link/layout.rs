@@ -99,10 +99,7 @@ impl<'a> Layout<'a> {
     /// Anneals. The entry stays first.
     pub fn order(&self) -> Vec<usize> {
         let (mut order, mut random) = (self.function.reverse_postorder(), Random::default());
-        let (mut cost, tries) = (
-            self.cost(&order),
-            (order.len() - 1) * TRIES_FOR_EACH_BLOCK * crate::knob("LAY", 1.0) as usize,
-        );
+        let (mut cost, tries) = (self.cost(&order), (order.len() - 1) * TRIES_FOR_EACH_BLOCK);
         for left in (0..tries).rev() {
             let new = self.shuffle(&order, &mut random);
             let new_cost = self.cost(&new);

@@ -124,10 +124,7 @@ fn anneal(routines: &[Routine], is_cold: bool) -> Vec<usize> {
     let (mut order, mut random) = (Vec::from_iter(0..routines.len()), Random::default());
     let (mut cost, tries) = (
         bytes(&order),
-        references.len().min(routines.len())
-            * TRIES_FOR_EACH_ROUTINE
-            * crate::knob("ORD", 1.0) as usize
-            / if is_cold { 8 } else { 1 },
+        references.len().min(routines.len()) * TRIES_FOR_EACH_ROUTINE / if is_cold { 8 } else { 1 },
     );
     for left in (0..tries).rev() {
         // Moves a few neighbours, one end of a reference among them, to near the other end.

@@ -138,7 +138,7 @@ pub fn copy_tails(function: &mut Function) {
         if function.blocks[from].end == End::Jump(to)
             && has_rival
             && !matches!(tail.end, End::Jump(_))
-            && price(bytes as i64 + 1, -12, times * crate::knob("DUP", 1.0)) < 0
+            && price(bytes as i64 + 1, -12, times) < 0
         {
             let block = &mut function.blocks[from];
             block.body.extend(tail.body);

@@ -3,6 +3,10 @@
 use super::merge::commute;
 use crate::h8::{Alu, Condition, End, Flags, Function, Half, Inst, Reg, SP, Source, members};
 
+/// The frequency from which a block's speed counts, and the chance from which a test mostly holds.
+const OFTEN: f32 = 0.2;
+const MOSTLY: f32 = 0.6;
+
 /// Leaves a value on the stack between two calls that both save it.
 pub fn keep_on_stack(function: &mut Function) -> bool {
     let liveness = function.liveness();
@@ -117,8 +121,8 @@ pub fn split_comparisons(function: &mut Function) {
             && [yes, no]
                 .iter()
                 .all(|&&to| !liveness[to][0].has_flags(Flags::ALL))
-            && frequencies[index] > crate::knob("SPLIT", 0.2)
-            && block.odds.chance.is_none_or(|chance| chance < 0.6)
+            && frequencies[index] > OFTEN
+            && block.odds.chance.is_none_or(|chance| chance < MOSTLY)
         {
             let [low, high] = number.to_le_bytes().map(Source::Immediate);
             let (origin, end, no) = (compare.origin, block.end.clone(), *no);
@@ -142,7 +146,7 @@ pub fn split_comparisons(function: &mut Function) {
 pub fn keep_in_register(function: &mut Function) -> bool {
     let (liveness, spare) = (function.liveness(), function.clobbers | function.written());
     for (block, live) in function.blocks.iter_mut().zip(liveness) {
-        for push in 0..block.body.len() {
+        for (push, before) in live.iter().enumerate().take(block.body.len()) {
             let Inst::Push(saved) = block.body[push].it else {
                 continue;
             };
@@ -151,8 +155,7 @@ pub fn keep_in_register(function: &mut Function) -> bool {
                 continue;
             };
             let is_free = |reg: &Reg| {
-                !live[push].has(reg.word())
-                    && !block.body[push..pop].iter().any(|it| it.mentions(*reg))
+                !before.has(reg.word()) && !block.body[push..pop].iter().any(|it| it.mentions(*reg))
             };
             if let Some(free) = members(spare).find(is_free) {
                 block.body[push].it = Inst::Move(free.word(), saved.word());
