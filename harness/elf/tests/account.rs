@@ -32,7 +32,7 @@ define i16 @"_ZN14soarlet_kernel4rete48_$LT$impl$u20$soarlet_kernel..Agent$LT$M$
 #[fixture]
 fn file() -> Vec<u8> {
     let tuning = Tuning {
-        on_chip: &["join"],
+        weights: &[("join", 1.0)],
         ..Tuning::default()
     };
     compile(

@@ -27,10 +27,10 @@ define void @pong() {
   ret void
 }";
 
-fn build(recursion: &[(&[&str], usize)], on_chip: &[&str]) -> Result<Image, Error> {
+fn build(recursion: &[(&[&str], usize)], weights: &[(&str, f32)]) -> Result<Image, Error> {
     let tuning = Tuning {
         recursion,
-        on_chip,
+        weights,
         ..Tuning::default()
     };
     compile(
@@ -67,7 +67,7 @@ fn a_stack_that_could_overrun_is_refused() {
 #[test]
 fn code_goes_on_the_chip_only_where_the_stack_leaves_room() {
     let is_on_chip = |limit, name: &str| {
-        let listing = build(&[(&["ping"], limit)], &["ping", "pong"])
+        let listing = build(&[(&["ping"], limit)], &[("ping", 1.0), ("pong", 1.0)])
             .unwrap()
             .listing;
         let mut lines = listing
@@ -80,8 +80,16 @@ fn code_goes_on_the_chip_only_where_the_stack_leaves_room() {
 }
 
 #[test]
-fn a_name_for_the_chip_must_be_a_whole_name() {
-    assert!(
-        matches!(build(&[(&["ping"], 1)], &["pin"]), Err(Error::Tuning { name }) if name == "pin")
-    );
+fn the_entry_of_a_section_must_be_a_whole_name() {
+    let tuning = Tuning {
+        recursion: &[(&["ping"], 1)],
+        optional: &[(".game", &["pin"])],
+        ..Tuning::default()
+    };
+    let options = Options {
+        plan: None,
+        heap_end: 0xf000,
+        tuning,
+    };
+    assert!(matches!(compile(PROGRAM, options), Err(Error::Tuning { name }) if name == "pin"));
 }
