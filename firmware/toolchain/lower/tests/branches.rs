@@ -6,7 +6,7 @@ use soarlet_lower::{Options, Tuning, compile};
 fn a_section_may_start_with_a_jump_that_others_go_through() {
     let stores = "store volatile i16 0, ptr inttoptr (i16 -4096 to ptr), align 2\n".repeat(40);
     let program = format!(
-        "define void @firmware_main() {{\ncall void @first()\ncall void @second()\ncall void @long()\ncall void @far()\nunreachable\n}}
+        "define void @firmware_main() {{\ncall void @long()\ncall void @second()\ncall void @first()\ncall void @far()\nunreachable\n}}
         define void @first() {{\ncall void @far()\nret void\n}}
         define void @second() {{\ncall void @far()\nret void\n}}
         define void @long() {{\n{stores}ret void\n}}

@@ -74,7 +74,11 @@ impl<W: HostWord> Engine<W> {
         options: &Options,
         floor: W,
     ) -> Result<Self, Error> {
-        let settings = options.settings::<W>(program, uses);
+        let loaded = program.rules.iter().filter(|it| !idle.contains(&*it.name));
+        let settings = soarlet_kernel::Settings {
+            conditions: loaded.map(|it| it.conditions.len()).sum(),
+            ..options.settings::<W>(program, uses)
+        };
         let seed = options.seed(&program.settings);
         let selector = Selector::new(&program.settings, seed);
         let mut kernel = Kernel::new(Host::new(selector, Functions::new(seed)));

@@ -108,8 +108,9 @@ impl Agent {
         )
     }
 
-    /// The same for one who looks inside: with every rule, whole states, and all that `uses` need of the architecture. They include those of `program`,
-    /// and of any rule that a [`Revision`] is to add.
+    /// The same for one who looks inside: with every rule, whole states, and all that `uses` need
+    /// of the architecture. They include those of `program`, and of any rule that a [`Revision`]
+    /// is to add.
     pub fn ready_for(
         uses: &Uses,
         program: &Program,

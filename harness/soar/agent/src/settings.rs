@@ -72,7 +72,7 @@ impl Options {
             }),
             non_numeric: uses.non_numeric(),
             list_objects: uses.unconnected,
-            conditions: program.rules.iter().map(|it| it.conditions.len()).sum(),
+            conditions: 0,
             wait_snc: agent.wait_snc,
             selection: match agent.selection {
                 lang::Selection::Random(_) => kernel::Selection::Random,

@@ -13,9 +13,11 @@ fn large(by_rules: bool) -> Scenario {
     let bytes = firmware().heap_bytes(&benchmark("counter")) - 1000;
     let start = "sp {start (state <s> ^superstate nil) --> (<s> ^n 0)}";
     agent(&match by_rules {
-        true => String::from_iter(
-            (0..bytes / 42).map(|n| format!("sp {{r{n} (state <s> ^n {n}) --> (<s> ^m {n})}}\n")),
-        ),
+        true => {
+            String::from_iter((0..bytes / 42).map(|n| {
+                format!("sp {{r{n} (state <s> ^io.input-link.n {n}) --> (<s> ^m {n})}}\n")
+            }))
+        }
         false => format!(
             "{start}
             max-elaborations 1000

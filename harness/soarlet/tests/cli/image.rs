@@ -111,7 +111,7 @@ impl Image {
         let last = self
             .elf
             .functions()
-            .filter(|it| it.section == ".chunking")
+            .filter(|it| it.section == ".start")
             .last()
             .unwrap()
             .clone();

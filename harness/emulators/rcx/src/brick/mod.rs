@@ -38,6 +38,8 @@ pub struct Brick {
     interrupts_deferred: bool,
     /// The address of the last instruction that ran.
     last_pc: u16,
+    /// Where and when the latest interrupt came.
+    interrupted: Option<(u16, u64)>,
     stack: StackWatch,
     hang_limit: u64,
     /// States awake since the character that started at `busy_since`.
@@ -94,6 +96,7 @@ impl Brick {
             mode: Mode::Running,
             interrupts_deferred: false,
             last_pc: 0,
+            interrupted: None,
             stack: StackWatch::default(),
             hang_limit: NEVER,
             busy: 0,
@@ -249,7 +252,7 @@ impl Brick {
 
     /// Where the brick is now, as a hang: for a caller that has given up waiting for it.
     pub fn as_hung(&self) -> Stop {
-        let hung = || self.describe(Cause::Hang, self.cpu.pc);
+        let hung = || self.describe(Cause::Hang, self.busy_at());
         self.stop.clone().unwrap_or_else(hung)
     }
 

@@ -10,6 +10,9 @@ use crate::rom::{self, Next};
 use crate::{Cause, Flow, Step, Stop};
 use soarlet_h8::Outcome;
 
+/// The states after which an interrupt handler must be stuck itself.
+const LONGEST_HANDLER: u64 = 16_000;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
     Running,
@@ -91,9 +94,18 @@ impl Brick {
         self.cpu.interrupt(&mut bus, vector);
         self.board.now = bus.now;
         (self.mode, self.last_pc) = (Mode::Running, pc);
+        self.interrupted = Some((pc, before));
         self.busy += self.board.now - before;
         self.report(Flow::Interrupt, before);
         self.check()
+    }
+
+    /// Where the program is, looking past a handler that has only just broken into it.
+    pub(super) fn busy_at(&self) -> u16 {
+        match self.interrupted {
+            Some((pc, at)) if self.cpu.ccr.masked() && self.board.now < at + LONGEST_HANDLER => pc,
+            _ => self.cpu.pc,
+        }
     }
 
     fn execute(&mut self, horizon: u64) -> Result<(), Cause> {
@@ -102,7 +114,7 @@ impl Brick {
             (self.busy_since, self.busy) = (last_sent, 0);
         }
         if self.busy >= self.hang_limit {
-            self.last_pc = self.cpu.pc;
+            self.last_pc = self.busy_at();
             return Err(Cause::Hang);
         }
         self.board.horizon = match self.interrupts_deferred {

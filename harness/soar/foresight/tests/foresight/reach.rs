@@ -11,7 +11,7 @@ use crate::program;
 #[case::made_by_rules("(state <s> ^type state ^name task)", false)]
 #[case::proposal("(state <s> ^operator <o> +)", false)]
 #[case::any_state("(state <s> ^type state)", true)]
-#[case::through_the_superstate("(state <s> ^superstate.name task)", true)]
+#[case::through_the_superstate("(state <s> ^superstate.type state)", true)]
 #[case::only_negated("(state <s> ^superstate <above> -^name task)", true)]
 #[case::any_attribute("(state <s> ^<any> task)", true)]
 #[case::either_attribute("(state <s> ^<< name impasse >> tie)", true)]
