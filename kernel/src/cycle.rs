@@ -17,6 +17,8 @@ pub(crate) mod signal {
     pub const CUT_AT_ONCE: i16 = 32;
     /// A chunk has been added since the agenda was last gone through.
     pub const LEARNED: i16 = 64;
+    /// The agenda may hold an instantiation that could be revived.
+    pub const SUSPENDED: i16 = 128;
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
@@ -131,6 +133,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             }
         }
         self.propagate();
+        if self.has(Globals::signals(), signal::SUSPENDED) {
+            self.revive();
+        }
         while let Some(justification) = self.pop(Globals::retired()) {
             self.excise(justification);
         }

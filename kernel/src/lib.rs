@@ -111,7 +111,7 @@
 //! | `decide` | the operator decision procedure, impasses and the goal stack |
 //! | `learn` | results, backtracing, the goal dependency set, justifications and chunks |
 //! | `heap` | cells, typed places and lists, in the words of a [`Machine`] |
-//! | `revise` | takes rules and elements from a running agent, for a debugger |
+//! | `revise` | changes the rules, elements and agenda of a running agent, for a debugger |
 //! | [`inspect`] | reading those records from outside, as a debugger does |
 //!
 //! Chunking adds its rules through the same two calls as a host. The words that result are the

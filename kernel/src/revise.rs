@@ -1,5 +1,6 @@
-//! Taking rules and elements from an agent that has started. Only a host's debugger does this.
+//! Meddling with an agent that has started. Only a host's debugger and its tests do this.
 
+use crate::fire::Pending;
 use crate::heap::Globals;
 use crate::memory::Maker;
 use crate::{Agent, Identifier, Machine, Production, Stored, Symbol, Word};
@@ -31,6 +32,18 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         self.disown(node);
         self.prune(parent);
+    }
+
+    /// Changes the order in which the waiting instantiations fire, which Soar leaves open. Each
+    /// for which `chosen` says so moves to the front.
+    pub fn shuffle_agenda(&mut self, mut chosen: impl FnMut() -> bool) {
+        let mut agenda = self.walk(Globals::<W>::agenda());
+        while let Some(instantiation) = agenda.next(self) {
+            if matches!(self.pending(instantiation), Pending::Assertion(..)) && chosen() {
+                self.take(Globals::agenda(), instantiation);
+                self.push(Globals::agenda(), instantiation);
+            }
+        }
     }
 
     /// Forgets all that [`Agent::add_singleton`] has said.

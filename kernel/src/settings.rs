@@ -52,8 +52,6 @@ pub struct Settings {
     pub descriptions: Descriptions,
     /// Whether a substate lists the items that have no numeric preference as `^non-numeric`.
     pub non_numeric: bool,
-    /// Whether the root lists every identifier, for conditions that no state leads to.
-    pub list_objects: bool,
     /// About how many conditions the rules have. The brick sizes its table of joins by it.
     pub conditions: usize,
     /// How an indifferent choice is made.
@@ -77,7 +75,6 @@ pub(crate) mod option {
     pub const SELECT_LAST: i16 = 64;
     pub const PROHIBITS: i16 = 128;
     pub const NON_NUMERIC: i16 = 0x2000;
-    pub const LIST_OBJECTS: i16 = 0x4000;
     pub const NO_LOCAL_NEGATIONS: i16 = 16;
     pub const ALL_SINGLETONS: i16 = 0x200;
 }
@@ -101,7 +98,6 @@ impl Settings {
             (self.automatic_singletons, option::ALL_SINGLETONS),
             (self.wait_snc, option::WAIT_SNC),
             (self.non_numeric, option::NON_NUMERIC),
-            (self.list_objects, option::LIST_OBJECTS),
             (self.selection == Selection::First, option::SELECT_FIRST),
             (self.selection == Selection::Last, option::SELECT_LAST),
         ]
@@ -119,6 +115,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.configure(settings);
         self.seed(settings.seed);
         self.set(Globals::cut(), Level::UNKNOWN);
+        self.set(Globals::negated(), Level::UNKNOWN);
         let root = self.allocate();
         self.set(Globals::root(), root);
         self.add_top_node(root);

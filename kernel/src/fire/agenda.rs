@@ -1,7 +1,7 @@
 //! The agenda, and which of its instantiations fire together in a wave.
 
 use crate::cycle::signal;
-use crate::heap::Globals;
+use crate::heap::{Count, Globals};
 use crate::{Agent, Element, Level, Machine, Observation, Preference, Production, ProductionKind};
 use crate::{Stored, Symbol, Token, Word, memory};
 
@@ -18,12 +18,14 @@ record! {
     pub(crate) Instantiation over Token {
         pub production: Production<W> = 3 over node,
         pub(super) status: i16 = 7 over key,
+        /// Once it is [suspended](super::revival): an odd word, which no element is.
+        pub(super) fingerprint: Count<W> = 2 over element,
     }
     lists {
         /// The i-supported preferences that it made, while it has fired and still matches.
         pub preferences: Preference<W> = 0 over QUEUED by memory::OF_OWNER,
         /// The same once it is on the agenda again. Until then it has no children, like any leaf.
-        withdrawn: Preference<W> = 4 over children by memory::OF_OWNER,
+        pub(super) withdrawn: Preference<W> = 4 over children by memory::OF_OWNER,
     }
 }
 
@@ -119,6 +121,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
     pub(crate) fn unmatch(&mut self, instantiation: Instantiation<W>) {
         if self.has(instantiation.status(), status::FIRED) {
             let level = Level::in_word(self.get(instantiation.status()));
+            if level > self.get(Globals::negated()) {
+                self.suspend(instantiation);
+            }
             self.set(instantiation.status(), level.with(status::UNMATCHED));
             let preferences = self.get(instantiation.preferences().head());
             self.set(instantiation.withdrawn().head(), preferences);

@@ -4,6 +4,7 @@ mod action;
 mod agenda;
 mod copy;
 mod operand;
+mod revival;
 mod support;
 
 pub use agenda::Pending;

@@ -74,6 +74,8 @@ globals! {
     undecided: Token<W> = 12 by rete::QUEUED,
     /// Instantiations that wait to fire or to retract.
     agenda: Instantiation<W> = 13 by rete::QUEUED,
+    /// While a negation takes back its matches: the level that it is about.
+    negated: Level = 51,
     chunks: Production<W> = 14 by rete::LISTED,
     /// Justifications that have retracted, and wait to be excised.
     retired: Production<W> = 15 by rete::LISTED,
@@ -85,10 +87,10 @@ globals! {
     /// Identifiers that a walk over working memory has yet to visit.
     reached: Identifier<W> = 18 by memory::REACHED,
 
-    /// The identifier whose `^goal` values are the states. Every rule's match starts here. If
-    /// some condition is connected to no state, each identifier is also an attribute of the root,
-    /// with the value `object`: as an attribute it is found, but not kept alive.
+    /// The identifier whose `^goal` values are the states. Every rule's match starts here.
     root: Identifier<W> = 19,
+    /// The attributes for which it [lists](crate::Agent::list_objects_with) an identifier too.
+    listed: Clause<W> = 52 by clause::NEXT,
     /// The goal stack, from the top down.
     states: State<W> = 20 by decide::BELOW,
     bottom: Level = 21,

@@ -179,11 +179,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             take(1);
             take(2);
             take(3);
-            take(4);
-            take(5);
-            take(6);
-            take(7);
-            address = address.offset(16);
+            address = address.offset(8);
         }
         sum.plus(sum_of_sums).plus(sum_of_sums)
     }

@@ -151,12 +151,13 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
         let id = self.matched(self.get(negation.id()));
         id.is_variable()
-            || self.iter(Globals::<W>::grounds()).any(|ground| {
-                self.kind_of(ground) == Kind::POSITIVE
-                    && Operands::SIDES
-                        .into_iter()
-                        .any(|at| self.matched_at(ground, at) == id)
-            })
+            || id.as_identifier().is_some()
+                && self.iter(Globals::<W>::grounds()).any(|ground| {
+                    self.kind_of(ground) == Kind::POSITIVE
+                        && Operands::SIDES
+                            .into_iter()
+                            .any(|at| self.matched_at(ground, at) == id)
+                })
     }
 
     /// Replaces a long chain of local sources with their grounds. Without this, a substate that

@@ -1,6 +1,6 @@
 //! The goal dependency set: the higher elements behind a substate's o-supported memory.
 //!
-//! As in Soar 9.6.5, only the first wave that makes such memory counts.
+//! As in Soar 9.6.5, only the first such element counts, with every firing that makes it.
 //!
 //! Backtracing follows the one firing that a local element had when it was tested. This follows
 //! all the i-support that it has now.
@@ -31,13 +31,14 @@ impl<W: Word> Dependencies<W> {
 }
 
 impl<W: Word, M: Machine<Word = W>> Agent<M> {
-    /// Ties a substate to what an o-supported firing rests on, if that adds to local memory and
-    /// no earlier wave has.
+    /// Ties a substate to what an o-supported firing rests on, if that is the first to add to
+    /// local memory, or adds the same in the same wave.
     pub(super) fn add_dependencies(&mut self, derivation: Derivation<W>) {
         let state = self.firing_state();
         if self.has(state.flags(), state_flag::TIED) {
             return;
         }
+        let is_first = !self.has(state.flags(), state_flag::TYING);
         let mut wave = self.walk(Globals::<W>::wave());
         while let Some(preference) = wave
             .next(self)
@@ -48,6 +49,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 && !self.has(preference.flags(), preference_flag::RESULT)
                 && !self.in_working_memory(element)
                 && self.get(element.attribute()) != Symbol::proposal()
+                && (is_first || !self.is_empty(element.preferences().after(preference)))
             {
                 self.raise(state.flags(), state_flag::TYING);
                 self.reach(Globals::traced(), derivation, flag::TRACED);

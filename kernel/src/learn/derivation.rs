@@ -30,7 +30,7 @@ record! {
         /// The length of the longest chain of local derivations behind it, up to the most allowed.
         pub(super) generation: i16 = 6,
         /// The instantiation. It is there only while it fires or has i-supported preferences.
-        pub(super) instantiation: Instantiation<W> = 7,
+        pub instantiation: Instantiation<W> = 7,
         /// For an observer: the rule that fired, or null if this stands for a whole backtrace.
         pub(super) production: Production<W> = 8,
     }

@@ -47,7 +47,8 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         }
     }
 
-    /// Lists in [`Globals::draft`] conditions that match just the elements of the grounds.
+    /// Lists in [`Globals::draft`] conditions that match just the elements of the grounds. As in
+    /// Soar the negations come last, which has a part in whether two justifications are equal.
     pub(super) fn draft_justification(&mut self, level: Level) {
         let (root, state) = (Globals::root(), self.state_at(level).id());
         let (root, state) = (self.get(root).symbol(), self.get(state).symbol());
@@ -60,7 +61,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 let condition = self.copy_clause(ground);
                 self.variablize(condition, Position::first());
                 self.push(last.rest(), condition);
-                last = condition;
+                if self.kind_of(condition) == Kind::POSITIVE {
+                    last = condition;
+                }
             }
         }
     }

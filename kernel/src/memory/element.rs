@@ -23,6 +23,8 @@ pub(crate) mod flag {
     pub const DEPENDED_ON: i16 = 8;
     /// It has i-support from the firing that made its identifier, which needs no record either.
     pub const INNATE: i16 = 16;
+    /// An instantiation that matched it has been [suspended](crate::Agent::suspend).
+    pub const SUSPENDED: i16 = 32;
     /// The kinds of support that it keeps for itself.
     pub const OWN_SUPPORT: i16 = PERSISTENT | INNATE;
 }
@@ -235,12 +237,21 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
 
     /// Puts `element` into working memory.
     #[inline(never)]
-    pub(super) fn show(&mut self, element: Element<W>) {
-        self.raise(element.flags(), flag::IN_WORKING_MEMORY);
-        self.machine
-            .observe(Observation::Added(self.triple(element)));
-        self.note_output_change(element);
-        self.match_element(element);
+    pub(super) fn show(&mut self, mut element: Element<W>) {
+        loop {
+            self.raise(element.flags(), flag::IN_WORKING_MEMORY);
+            self.machine
+                .observe(Observation::Added(self.triple(element)));
+            self.note_output_change(element);
+            self.match_element(element);
+            if !self.lists_objects() {
+                return;
+            }
+            element = self.listing_for(element);
+            if element.is_null() {
+                return;
+            }
+        }
     }
 
     /// Takes `element` out of working memory, if it is there.
@@ -257,7 +268,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         if self.get(element.attribute()) == Symbol::proposal() {
             self.proposal_lost(element);
         }
-        self.lower(element.flags(), flag::IN_WORKING_MEMORY);
+        self.lower(element.flags(), flag::IN_WORKING_MEMORY | flag::SUSPENDED);
         if self.has(element.flags(), flag::DEPENDED_ON) {
             self.doom_dependents(element);
         }

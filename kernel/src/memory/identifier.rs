@@ -7,7 +7,6 @@
 use super::{Element, Level, element};
 use crate::heap::{Count, Globals};
 use crate::learn::Identity;
-use crate::settings::option;
 use crate::{Agent, Machine, Observation, Stored, Symbol, Word};
 
 pub(crate) mod flag {
@@ -80,9 +79,6 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         self.set(id.level(), level);
         self.set(id.flags(), birth | flags);
         self.machine.observe(Observation::Identifier(id));
-        if self.has(Globals::options(), option::LIST_OBJECTS) {
-            self.give(self.get(Globals::root()), id.symbol(), Symbol::object());
-        }
         id
     }
 
@@ -172,10 +168,7 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         while let Some(id) = unsettled.next(self) {
             if self.get(id.level()).is_unknown() {
                 self.clear(id);
-                if self.has(Globals::options(), option::LIST_OBJECTS) {
-                    let root = self.get(Globals::root());
-                    self.remove_input(root.0, id.0, Symbol::<W>::object().0);
-                }
+                self.unlist(id);
             }
         }
         while let Some(id) = self.first(Globals::unsettled()) {

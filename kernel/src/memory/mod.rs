@@ -4,6 +4,7 @@ mod element;
 mod identifier;
 mod innate;
 mod level;
+mod listing;
 mod preference;
 
 pub use element::Element;

@@ -3,7 +3,7 @@
 use super::{Node, NodeKind, Token};
 use crate::heap::Globals;
 use crate::settings::option;
-use crate::{Agent, Clause, Element, Kind, Machine, Symbol, Word};
+use crate::{Agent, Clause, Element, Identifier, Kind, Level, Machine, Symbol, Word};
 
 /// Keeps the search for the oldest token short in a large wave.
 const MOST_PASSED_OVER: u8 = 64;
@@ -106,7 +106,12 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
                 if free {
                     return;
                 }
-                self.delete_tokens(child);
+                // A conjunction may be about any state.
+                let level = match inside.is_null() {
+                    true => self.get(Identifier::from_symbol(self.get(token.key())).level()),
+                    false => Level::TOP,
+                };
+                self.delete_blocked(child, level);
             }
         }
         if free {

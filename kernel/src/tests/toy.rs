@@ -105,7 +105,6 @@ pub fn agent<W: Word>(rules: &[&str]) -> Agent<Toy<W>> {
         wait_snc: false,
         descriptions: Descriptions::named(|_| true),
         non_numeric: false,
-        list_objects: false,
         conditions: 0,
         selection: Selection::Random,
         seed: 1,

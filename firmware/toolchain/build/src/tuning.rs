@@ -57,6 +57,8 @@ pub const FIRMWARE: Tuning = Tuning {
                 "note_selection",
                 "prune",
                 "return_results",
+                "revive",
+                "suspend",
             ],
         ),
         (

@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 
+use fastrand::Rng;
 use soarlet_kernel::inspect::{Identifier, Inspect, Observation, Phase};
 use soarlet_kernel::{Event, Fault, Kind, Level, Machine, Production, Symbol};
 use soarlet_lang::Diagnostic;
@@ -37,6 +38,8 @@ pub(crate) struct Interventions<W: HostWord> {
     /// Each with the number of its stop, in order.
     due: VecDeque<(usize, Intervention<W>)>,
     stop: usize,
+    /// What puts the agenda in another order at each stop, if anything.
+    pub shuffler: Option<Rng>,
 }
 
 impl<W: HostWord> Interventions<W> {
@@ -49,7 +52,11 @@ impl<W: HostWord> Interventions<W> {
     #[cold]
     #[inline(never)]
     fn make(kernel: &mut Kernel<W>) -> bool {
-        let Self { due, stop } = &mut kernel.machine.interventions;
+        if let Some(mut rng) = kernel.machine.interventions.shuffler.take() {
+            kernel.shuffle_agenda(|| rng.bool());
+            kernel.machine.interventions.shuffler = Some(rng);
+        }
+        let Self { due, stop, .. } = &mut kernel.machine.interventions;
         let Some((_, intervention)) = due.pop_front_if(|(at, _)| at == stop) else {
             *stop += 1;
             return false;
@@ -126,6 +133,7 @@ impl<W: HostWord> Host<W> {
             interventions: Interventions {
                 due: VecDeque::new(),
                 stop: 0,
+                shuffler: None,
             },
         };
         Self {
@@ -273,7 +281,8 @@ impl<W: HostWord> Machine for Host<W> {
 
     #[inline(always)]
     fn intervene(kernel: &mut Kernel<W>) -> bool {
-        !kernel.machine.interventions.due.is_empty() && Interventions::make(kernel)
+        let Interventions { due, shuffler, .. } = &kernel.machine.interventions;
+        (!due.is_empty() || shuffler.is_some()) && Interventions::make(kernel)
     }
 
     fn call(&mut self, function: Kind, arguments: [Symbol<W>; 2]) -> Symbol<W> {

@@ -188,6 +188,13 @@ impl Agent {
         either!(&mut self.0, engine => engine.revise(revision, stop));
     }
 
+    /// From now on, has the firings of each wave go in an order that follows from `seed`. If that
+    /// changes the trace, they race. Firmware does not follow its twin in this.
+    pub fn shuffle_waves(&mut self, seed: u64) {
+        let shuffler = Some(fastrand::Rng::with_seed(seed));
+        either!(&mut self.0, engine => engine.kernel.machine.interventions.shuffler = shuffler);
+    }
+
     /// The values of an attribute, oldest first: of a [`Datum::Identifier`] that the last decision
     /// has left, or else of the output link.
     pub fn values(&self, id: Option<i64>, attribute: &str) -> Vec<Datum> {

@@ -47,7 +47,6 @@ impl Revision {
             prohibits: first.prohibits,
             descriptions: first.descriptions,
             non_numeric: first.non_numeric,
-            list_objects: first.list_objects,
             ..Options::default().settings::<W>(&self.added, &Uses::default())
         };
         kernel.match_input();

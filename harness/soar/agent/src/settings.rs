@@ -71,7 +71,6 @@ impl Options {
                 uses.description(name) || name == "item-count" && uses.non_numeric()
             }),
             non_numeric: uses.non_numeric(),
-            list_objects: uses.unconnected,
             conditions: 0,
             wait_snc: agent.wait_snc,
             selection: match agent.selection {

@@ -1,6 +1,7 @@
 //! What a program's rules could ask of the architecture. The rest need not be in working memory.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 
 use rustc_hash::FxHashSet;
 
@@ -16,8 +17,8 @@ const BELOW_LINKS: [&str; 3] = ["command", "result", "present-id"];
 pub struct Uses<'a> {
     /// Their symbolic constants.
     pub symbols: BTreeSet<&'a str>,
-    /// Whether some condition is connected to no state.
-    pub unconnected: bool,
+    /// For each identifier to which no state leads, an attribute that it must have, if that is known.
+    pub unconnected: BTreeSet<Option<&'a str>>,
     /// Whether some action prohibits an operator.
     pub prohibits: bool,
     /// Whether a variable attribute could match a state's `^non-numeric`.
@@ -74,19 +75,11 @@ impl<'a> Uses<'a> {
     pub fn exceed(&self, others: &Self) -> bool {
         let needs = |uses: &Self| {
             let [a, b, c] = ["reward-link", "epmem", "smem"].map(|link| uses.link(link));
-            [
-                a,
-                b,
-                c,
-                uses.non_numeric(),
-                uses.unconnected,
-                uses.prohibits,
-            ]
+            [a, b, c, uses.non_numeric(), uses.prohibits]
         };
-        needs(self)
-            .into_iter()
-            .zip(needs(others))
-            .any(|(ours, theirs)| ours && !theirs)
+        let mut pairs = needs(self).into_iter().zip(needs(others));
+        pairs.any(|(ours, theirs)| ours && !theirs)
+            || !self.unconnected.is_subset(&others.unconnected)
     }
 
     /// `bound` has the variables of the scopes around, and `values` those that must be a value.
@@ -125,7 +118,14 @@ impl<'a> Uses<'a> {
             }
             let is_connected = pattern.id.contains(&Test::State)
                 || binders(&pattern.id).any(|id| bound.contains(&id));
-            self.unconnected |= !is_connected;
+            if !is_connected {
+                let others = positives().filter(|other| {
+                    binders(&other.id).any(|id| binders(&pattern.id).any(|it| it == id))
+                });
+                let mut own = once(pattern).chain(others).filter(|it| !it.acceptable);
+                self.unconnected
+                    .insert(own.find_map(Pattern::attribute_name));
+            }
             let is_open = (!is_connected || binders(&pattern.id).any(|id| states.contains(&id)))
                 && !pattern.acceptable
                 && !is_constant(&pattern.attribute);

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use soarlet::Scenario;
-use soarlet::targets::{Native, RunOptions};
+use soarlet::targets::{Client, Native, RunOptions};
+use soarlet::{Error, Scenario};
+use soarlet_agent::Agent;
+use soarlet_model::Step;
 use tempfile::TempDir;
 
-use crate::soar::{Oddity, Reply, Soar};
+use crate::soar::{Manner, Oddity, Reply, Soar};
 use crate::{Case, Failure, Run, first_difference, run};
 
 /// Shuffles that a difference must survive before it counts.
@@ -20,7 +22,8 @@ pub enum Verdict {
     Agrees,
     /// The traces differ, and Soar's is a fair standard.
     Differs,
-    /// Soar's trace changes with the seed, or with the order of rules, conditions or actions.
+    /// Soar's trace changes with the seed, with the order of rules, conditions or actions, or with
+    /// the addresses that its allocator gives out.
     DependsOnOrder,
     /// Soar's does not, but soarlet's does, and in some order it is Soar's. Firings of one wave
     /// race, and each kernel's network has its own order for them.
@@ -36,7 +39,7 @@ impl fmt::Display for Verdict {
         f.pad(match self {
             Self::Agrees => "agree",
             Self::Differs => "differ",
-            Self::DependsOnOrder => "discarded: Soar's trace depends on order or seed",
+            Self::DependsOnOrder => "discarded: Soar's trace depends on order, seed or addresses",
             Self::Race => "discarded: firings race, and soarlet agrees in another order",
             Self::After(Oddity::Identifier) => {
                 "discarded: agree until a chunk of Soar's names an identifier"
@@ -45,9 +48,24 @@ impl fmt::Display for Verdict {
                 "discarded: agree until Soar fails to repair a chunk"
             }
             Self::After(Oddity::Limit) => "discarded: firings race for max-chunks or max-dupes",
+            Self::After(Oddity::Justification) => {
+                "discarded: agree until Soar fails to retract a justification"
+            }
             Self::SoarDied => "discarded: Soar crashed or hung",
         })
     }
+}
+
+/// Has the firings of each wave go in another order.
+struct Shuffler(u32);
+
+impl Client for Shuffler {
+    fn feed(&self, agent: &mut Agent) -> Result<Option<bool>, Error> {
+        agent.shuffle_waves(self.0.into());
+        Ok(Some(false))
+    }
+
+    fn follow(&self, _: &Step, _: &Agent) {}
 }
 
 /// Soar, and a folder for the cases that it is given.
@@ -76,11 +94,10 @@ impl Judge {
         case: &Case,
         shuffles: u32,
     ) -> Result<(Verdict, Option<Run>), Failure> {
-        let expected = match self.ask(case)? {
-            Reply::Trace(expected, _) => expected,
-            Reply::Died => return Ok((Verdict::SoarDied, None)),
+        let Some(expected) = self.ask(case, Manner::Plain)?.trace else {
+            return Ok((Verdict::SoarDied, None));
         };
-        let native = self.native(case)?;
+        let native = self.native(case, None)?;
         let verdict = match first_difference(&expected, &native.trace) {
             Some(decision) => self.explain(case, decision, shuffles)?,
             None => Verdict::Agrees,
@@ -95,21 +112,24 @@ impl Judge {
             decisions,
             ..case.clone()
         };
-        let reply = self.ask(&case)?;
-        if let Reply::Trace(_, Some(oddity)) = reply {
-            return Ok(Verdict::After(oddity));
-        }
+        let trace = self.ask(&case, Manner::Plain)?.trace;
         for seed in 1..=shuffles {
-            if self.ask(&case.shuffled(seed))? != reply {
+            let other = self.ask(&case.shuffled(seed), Manner::Crowded)?.trace;
+            if other.is_some() && other != trace {
                 return Ok(Verdict::DependsOnOrder);
             }
         }
         for seed in 1..=shuffles {
-            if reply == Reply::Trace(self.native(&case.shuffled(seed))?.trace, None) {
+            let runs = [
+                self.native(&case.shuffled(seed), None)?,
+                self.native(&case, Some(&Shuffler(seed)))?,
+            ];
+            if runs.iter().any(|run| Some(&run.trace) == trace.as_ref()) {
                 return Ok(Verdict::Race);
             }
         }
-        Ok(Verdict::Differs)
+        let oddity = self.ask(&case, Manner::Watched)?.oddity;
+        Ok(oddity.map_or(Verdict::Differs, Verdict::After))
     }
 
     /// Whether the verdict on a case is [`Verdict::Differs`], going by a few shuffles.
@@ -120,19 +140,24 @@ impl Judge {
     /// Writes a case as `NAME.soar` and `NAME.toml`, and Soar's trace of it as `NAME.csv`.
     pub fn keep(&mut self, case: &Case, folder: &Path, name: &str) -> Result<PathBuf, Failure> {
         let path = case.write(folder, name)?;
-        if let Reply::Trace(trace, _) = self.soar.run(&path)? {
+        if let Some(trace) = self.soar.run(&path, Manner::Plain)?.trace {
             fs::write(path.with_extension("csv"), trace)?;
         }
         Ok(path)
     }
 
-    fn native(&self, case: &Case) -> Result<Run, Failure> {
+    fn native(&self, case: &Case, client: Option<&dyn Client>) -> Result<Run, Failure> {
         let path = case.write(self.folder.path(), "native")?;
-        run(&Native, &Scenario::load(&path)?, RunOptions::default())
+        let options = RunOptions {
+            client,
+            ..RunOptions::default()
+        };
+        run(&Native, &Scenario::load(&path)?, options)
     }
 
-    fn ask(&mut self, case: &Case) -> Result<Reply, Failure> {
-        Ok(self.soar.run(&case.write(self.folder.path(), "soar")?)?)
+    fn ask(&mut self, case: &Case, manner: Manner) -> Result<Reply, Failure> {
+        let path = case.write(self.folder.path(), "soar")?;
+        Ok(self.soar.run(&path, manner)?)
     }
 }
 

@@ -15,7 +15,7 @@ pub use compare::{Judge, Verdict};
 pub use generate::{Family, generate};
 pub use run::{Run, decision_of, first_difference, run};
 pub use shrink::shrink;
-pub use soar::{Oddity, Reply, Soar};
+pub use soar::{Manner, Oddity, Reply, Soar};
 
 /// A failure of the tools, not of a case.
 pub type Failure = Box<dyn std::error::Error>;

@@ -8,13 +8,24 @@ use tempfile::TempDir;
 
 const SERVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tools/soar_server.py");
 
+/// How Soar is to run a scenario.
+#[derive(Clone, Copy, Debug)]
+pub enum Manner {
+    /// As users do.
+    Plain,
+    /// Watched for an [`Oddity`], which is slower.
+    Watched,
+    /// Beside another agent, which takes records from the same pools.
+    Crowded,
+}
+
 /// What Soar made of a scenario.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reply {
-    /// The decision trace, and any reason to doubt it.
-    Trace(String, Option<Oddity>),
-    /// Soar crashed, or took too long or too much memory.
-    Died,
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    /// The decision trace, unless Soar crashed, or took too long or too much memory.
+    pub trace: Option<String>,
+    /// Any reason to doubt it.
+    pub oddity: Option<Oddity>,
 }
 
 /// Something that Soar 9.6.5 did in a run, after which its trace is no fair standard.
@@ -27,6 +38,8 @@ pub enum Oddity {
     /// It reached `max-chunks` or `max-dupes`. Which firings of that wave then go without a chunk
     /// follows from the history of its network.
     Limit,
+    /// A justification lost its match, and Soar could not find its instantiation to retract.
+    Justification,
 }
 
 /// A running `tools/soar_server.py`, which describes the protocol.
@@ -62,31 +75,29 @@ impl Soar {
     }
 
     /// Runs the scenario in this file.
-    pub fn run(&mut self, scenario: &Path) -> io::Result<Reply> {
+    pub fn run(&mut self, scenario: &Path, manner: Manner) -> io::Result<Reply> {
         let requests = self.process.stdin.as_mut().expect("the input is piped");
-        writeln!(requests, "{}", path::absolute(scenario)?.display())?;
+        writeln!(
+            requests,
+            "{manner:?} {}",
+            path::absolute(scenario)?.display()
+        )?;
         let line = self.line()?;
-        match line.split_once(' ') {
-            Some((kind @ ("trace" | "identifier" | "unconnected" | "limit"), length)) => {
-                let mut trace = String::new();
-                let length = length.parse().map_err(io::Error::other)?;
-                (&mut self.replies)
-                    .take(length)
-                    .read_to_string(&mut trace)?;
-                let oddity = match kind {
-                    "identifier" => Some(Oddity::Identifier),
-                    "unconnected" => Some(Oddity::Unconnected),
-                    "limit" => Some(Oddity::Limit),
-                    _ => None,
-                };
-                Ok(Reply::Trace(trace, oddity))
-            }
-            None if line.is_empty() => {
-                *self = Self::start()?;
-                Ok(Reply::Died)
-            }
-            _ => Err(io::Error::other(format!("{}: {line}", scenario.display()))),
-        }
+        let Some((kind, length)) = line.split_once(' ') else {
+            *self = Self::start()?;
+            return Ok(Reply::default());
+        };
+        let oddity = match kind {
+            "trace" => None,
+            "identifier" => Some(Oddity::Identifier),
+            "unconnected" => Some(Oddity::Unconnected),
+            "limit" => Some(Oddity::Limit),
+            "justification" => Some(Oddity::Justification),
+            _ => return Err(io::Error::other(format!("{}: {line}", scenario.display()))),
+        };
+        let length = length.parse().map_err(io::Error::other)?;
+        let trace = Some(io::read_to_string((&mut self.replies).take(length))?);
+        Ok(Reply { trace, oddity })
     }
 
     fn line(&mut self) -> io::Result<String> {

@@ -27,7 +27,7 @@ impl<W: HostWord> Compiler<'_, W> {
                     span,
                 } => {
                     self.span = *span;
-                    let kind = match birth {
+                    let kind = match birth.filter(|_| !self.kernel.lists_objects()) {
                         Some(Birth::Bearer) => PreferenceKind::BEARER,
                         Some(Birth::Innate) => PreferenceKind::INNATE,
                         None => self.preference(*preference, referent.as_ref()),

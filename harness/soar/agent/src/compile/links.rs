@@ -1,4 +1,5 @@
-//! The links that Soar gives every state, for modules that are off here.
+//! What the architecture provides only where a rule could test it: the links that Soar gives every
+//! state, for modules that are off here, and the list of objects.
 
 use soarlet_foresight::Uses;
 use soarlet_kernel::{Kind, Symbol};
@@ -40,5 +41,18 @@ pub(super) fn furnish<W: HostWord>(
     }
     let first = store(kernel, drafts);
     kernel.furnish_states(first);
+    Ok(())
+}
+
+/// Has the identifiers listed on which a condition that is connected to no state could match.
+pub(super) fn list_objects<W: HostWord>(
+    kernel: &mut Kernel<W>,
+    uses: &Uses,
+) -> Result<(), Unrepresentable> {
+    for attribute in &uses.unconnected {
+        let symbols = &mut kernel.machine.symbols;
+        let attribute = attribute.map_or(Ok(Symbol::NULL), |name| symbols.intern(name))?;
+        kernel.list_objects_with(attribute);
+    }
     Ok(())
 }

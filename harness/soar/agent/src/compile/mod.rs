@@ -35,7 +35,10 @@ type Result<T> = std::result::Result<T, Problem>;
 pub(crate) fn prepare<W: HostWord>(kernel: &mut Kernel<W>, uses: &Uses) {
     let names = Vec::from_iter(uses.symbols.iter().copied());
     kernel.machine.symbols.expect(&names);
-    if links::furnish(kernel, uses).is_err() {
+    if links::furnish(kernel, uses)
+        .and(links::list_objects(kernel, uses))
+        .is_err()
+    {
         kernel.machine.fault(Fault::TooManySymbols);
     }
 }

@@ -44,6 +44,22 @@ fn a_result_that_each_substate_returns_again_leaks_nothing() {
     assert_eq!(warm, later);
 }
 
+/// Without `^lid`, none of the hundred boxes is tried against each of the others.
+#[test]
+fn an_unconnected_condition_is_tried_only_where_it_could_match() {
+    let boxes = String::from_iter((0..100).map(|n| format!("(<s> ^box <b{n}>) (<b{n}> ^n {n})")));
+    let heap_with = |negation: &str| {
+        let rules = format!(
+            "sp {{make (state <s> ^superstate nil) --> (<s> ^crate.lid 7) {boxes}}}
+             sp {{open (state <s> ^box.n <n>) {negation} --> (write <n>)}}"
+        );
+        let run = run(&of_rules(&rules, 1), Configuration::Host).unwrap();
+        assert_eq!(run.trace.matches(",write,").count(), 99);
+        run.agent.heap_bytes()
+    };
+    assert!(heap_with("-(<any> ^lid <n>)") < 2 * heap_with("-(<s> ^crate.lid <n>)"));
+}
+
 /// Each substate derives the chunk again, with identities, tests and calls, and finds it a duplicate.
 #[test]
 fn duplicate_chunks_leak_nothing() {

@@ -92,11 +92,13 @@ impl Orderer<'_> {
         while !pending.is_empty() {
             let cost = |&index: &usize| costs.of(index, &self.bindings);
             let roots = || self.roots(conditions, &pending, &all_states);
+            // Where each identifier is tried, a test against what is bound stops the most.
+            let root_cost = |&index: &usize| (!self.tests_bound(&conditions[index]), cost(&index));
             let ready = pending.iter().copied();
             let ready = ready.filter(|&i| self.is_ready(&conditions[i], &awaited[i]));
             let next = ready
                 .min_by_key(cost)
-                .or_else(|| roots().into_iter().min_by_key(cost))
+                .or_else(|| roots().into_iter().min_by_key(root_cost))
                 .unwrap_or(pending[0]);
             pending.retain(|&index| index != next);
             ordered.push(match &conditions[next] {
@@ -137,6 +139,11 @@ impl Orderer<'_> {
             Condition::Positive(pattern) => binders(&pattern.id).any(|v| self.bindings.has(v)),
             _ => !self.bindings.bound.is_empty() && awaited.iter().all(|&v| self.bindings.has(v)),
         }
+    }
+
+    fn tests_bound(&self, condition: &Condition) -> bool {
+        let fields = condition.positive().into_iter().flat_map(Pattern::fields);
+        fields.flat_map(binders).any(|it| self.bindings.has(it))
     }
 
     /// The pending patterns that are best to start from when none is ready: those that lead to

@@ -75,7 +75,7 @@ fn explain(fault: &Fault, draft: &Draft) -> Problem {
             let rule = quoted(&draft.rule.name);
             let message = format!("{name} in {rule} is not connected to a state");
             return Problem::warning(span, message).help(
-                "it is tried against every identifier, which is slow; \
+                "it is tried against every identifier that could match, which is slow; \
                  make it a value in a condition that leads from a state",
             );
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rstest::rstest;
 use soarlet::Scenario;
 use soarlet::targets::{Native, RunOptions};
-use soarlet_random::{Reply, Run, Soar, run};
+use soarlet_random::{Manner, Run, Soar, run};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../..");
 
@@ -34,10 +34,8 @@ fn native(path: &Path) -> Run {
 }
 
 fn trace_in(soar: &mut Soar, path: &Path) -> String {
-    match soar.run(path).unwrap() {
-        Reply::Trace(trace, _) => trace,
-        other => panic!("{}: {other:?}", path.display()),
-    }
+    let trace = soar.run(path, Manner::Plain).unwrap().trace;
+    trace.unwrap_or_else(|| panic!("{}: Soar died", path.display()))
 }
 
 /// `soarlet test` holds the kernel to the stored traces, so this keeps those from being blessed.
