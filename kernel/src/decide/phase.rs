@@ -68,7 +68,9 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
             self.remove_states_below(level);
             self.lower(state.flags(), state_flag::CHANGED);
         }
-        self.forget_selection(state);
+        if impasse != Impasse::OPERATOR_NO_CHANGE {
+            self.forget_selection(state);
+        }
         if impasse == Impasse::NONE {
             let operator = self.choose();
             self.drop_candidates();

@@ -57,7 +57,7 @@ record! {
         /// Why it exists.
         pub impasse: Impasse = 3,
         pub(crate) flags: i16 = 4,
-        /// With `add-osk`: why it selected an operator in its last decision, or null.
+        /// With `add-osk`: why its preferences last chose an operator, or null if they did not.
         pub(crate) selection: Derivation<W> = 7,
     }
     lists {
