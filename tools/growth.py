@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Measure how a decision's cost grows with rules and elements that take no part.
 
-Usage: growth.py [SOARLET]
+Usage: growth.py [SOARLET [TARGET]]
 
 The agent is the baseline counter, padded with idle rules and idle elements. The
 rules share the counter's first conditions, and half of the elements hang on its
-top state, which is the worst place for them.
+top state, which is the worst place for them. The status is 1 if the brick's cost
+grows more than 1.3 times.
 """
 
 import csv
@@ -26,6 +27,7 @@ IDLE_RULES = [
 # Without this, they could be seen never to fire, and would be left out.
 WAKE = "sp {wake (state <s> ^io.input-link.x <x>) --> (<s> ^name <x> ^value <x> ^task <x>)}"
 HOST_DECISIONS = 300_000
+MOST_GROWTH = 1.3
 
 
 def padded(rules: int, elements: int) -> str:
@@ -66,23 +68,28 @@ def brick_cycles(soarlet: str, agent: Path) -> float:
 def main() -> None:
     soarlet = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/soarlet")
     targets = [
-        ("`native`, microseconds", host_microseconds, 1_000, 1_000),
-        ("`rcx`, cycles", brick_cycles, 8, 12),
+        ("native", "µs", host_microseconds, 1_000, 1_000),
+        ("rcx", "cycles", brick_cycles, 8, 12),
     ]
+    if sys.argv[2:] not in ([], ["native"], ["rcx"]):
+        sys.exit(__doc__)
     print("| Target | Idle rules, elements | Cost | With ten times both | Growth |")
     print("|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         agent = Path(folder, "padded.soar")
-        for name, cost_of, rules, elements in targets:
+        for name, unit, cost_of, rules, elements in targets:
+            if sys.argv[2:] not in ([], [name]):
+                continue
             costs = []
             for factor in (1, 10):
                 agent.write_text(padded(factor * rules, factor * elements))
                 costs.append(cost_of(soarlet, agent))
             small, large = (f"{cost:,.{0 if cost > 100 else 2}f}" for cost in costs)
             growth = costs[1] / costs[0]
-            print(
-                f"| {name} | {rules:,}, {elements:,} | {small} | {large} | {growth:.2f} |"
-            )
+            cells = f"`{name}`, {unit}", f"{rules:,}, {elements:,}", small, large
+            print("|", " | ".join(cells), f"| {growth:.2f} |")
+            if name == "rcx" and growth > MOST_GROWTH:
+                sys.exit(f"the brick's cost grows more than {MOST_GROWTH} times")
 
 
 if __name__ == "__main__":

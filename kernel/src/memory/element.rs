@@ -160,18 +160,28 @@ impl<W: Word, M: Machine<Word = W>> Agent<M> {
         value: Symbol<W>,
         maker: Maker,
     ) -> Element<W> {
-        let is_it = |it: Element<W>| {
-            self.get(it.attribute()) == attribute
-                && self.get(it.value()) == value
-                && self.get(it.id()) == id
-                && self.get(it.flags()) & flag::GIVEN == maker as i16
-        };
-        // An identifier seldom has as many links as elements, and a new one has none.
-        let list = match value.as_identifier().filter(|_| !W::INDEXED) {
+        let is_made = |it: Element<W>| self.get(it.flags()) & flag::GIVEN == maker as i16;
+        let list = match value.as_identifier() {
+            _ if W::INDEXED => self.elements_with(id, attribute, value),
+            // An identifier seldom has as many links as elements, and a new one has none.
             Some(value) => value.links(),
-            None => self.elements_with(id, attribute, value),
+            None => {
+                let mut rest = id.elements();
+                loop {
+                    let it = self.first_in_slot(rest, id, attribute);
+                    if it.is_null() || self.get(it.value()) == value && is_made(it) {
+                        return it;
+                    }
+                    rest = rest.after(it);
+                }
+            }
         };
-        self.find(list, is_it)
+        self.find(list, |it| {
+            self.get(it.attribute()) == attribute
+                && (!W::INDEXED || self.get(it.value()) == value)
+                && self.get(it.id()) == id
+                && is_made(it)
+        })
     }
 
     /// Makes an element that is not in working memory yet.

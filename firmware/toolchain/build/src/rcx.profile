@@ -1,6 +1,6 @@
-Machine>::report 2.59
+Machine>::report 2.60
  / 0
-action::act 5.75
+action::act 5.76
  / 95 0 0 0 0 - 90 29 66
  /as_identifier 91
  /as_identifier/then 100
@@ -14,7 +14,7 @@ action::act 5.75
  /prefer/is_lasting 45
  /prefer/new_preference/allocate_unset/take_cell 7
  /referent_of 9
-action::carry_out 2.99
+action::carry_out 3.00
  / 62 51 43 96 0
  /evaluate 98 59
  /next/first/filter 24
@@ -27,9 +27,9 @@ action::fire 2.91
  /settle_newborn/first/filter 66
 action::perform 0.49
  / 100 81 88 0 100 -
-agenda::mark_fired 2.99
+agenda::mark_fired 3.00
  /take 69
-agenda::retract_instantiations 3.00
+agenda::retract_instantiations 3.01
  / 3 2 3
  /contains/contains 1
  /next 49 56
@@ -51,6 +51,8 @@ backtrace::is_about_grounds 0.02
  /any/try_fold/{{closure}}/{{closure}} 100
  /any/try_fold/{{closure}}/{{closure}}/any/try_fold/next 50
  /any/try_fold/{{closure}}/{{closure}}/any/try_fold/{{closure}} 33
+ /as_identifier 100
+ /as_identifier/then 100
 backtrace::merge_grounds 0.01
  / 5 100 95
  /constrains_grounds 100
@@ -118,14 +120,14 @@ consistency::check_decisions 1.99
  /filter 46 2
  /stands 99 97 81 12 0 100 0
  /stands/selected 99
-cycle::commit 4.95
+cycle::commit 4.96
  / 87 79 99 100
  /apply_preferences 88 80 61 4 2 0
  /apply_preferences/as_identifier 25
  /apply_preferences/as_identifier/then 100
  /apply_preferences/close_dependencies 93
  /apply_preferences/close_dependencies/next/first/filter 47
- /apply_preferences/end_innate_support 100 100 100 100 0
+ /apply_preferences/end_innate_support 100 100 100 100 -
  /apply_preferences/end_innate_support/next 25
  /apply_preferences/persist 0 95 0 - - -
  /apply_preferences/persist/next/first/filter 49
@@ -208,31 +210,32 @@ derivation::support_of 1.58
  /find/try_fold/next/{{closure}}/next/first/filter 24
  /find/try_fold/{{closure}} 0
  /find/try_fold/{{closure}}/{{closure}} 4
-element::attach 8.75
+element::attach 8.76
  / 0
  /allocate_unset/take_cell 8
  /as_identifier 58
  /as_identifier/then 100
  /link 31
-element::clear 1.52
+element::clear 1.53
  /first/filter 75
 element::delete_element 1.56
  /first/filter 89
-element::detach 8.31
+element::detach 8.33
  / 0
  /as_identifier 58
  /as_identifier/then 100
  /take 46
  /unlink 36
  /unlink/take 63
-element::find_element 5.85
+element::find_element 5.86
+ / 39 52 100
  /as_identifier 67
  /as_identifier/then 100
- /find 23 100
- /find/{{closure}} 30 77 91
+ /find 33 99
+ /find/{{closure}} 37 86
 element::give 1.45
  /new_element 2
-element::hide 5.11
+element::hide 5.10
  / 11 100 31 99
  /note_output_change 99
  /proposal_lost 65
@@ -241,15 +244,15 @@ element::hide 5.11
  /proposal_lost/state_of/then 2
  /unmatch_element 2
  /unmatch_element/first/filter 52
-element::show 4.77
+element::show 4.78
  / 100 -
  /match_element 30
  /match_element/as_identifier 73
  /match_element/as_identifier/then 100
  /match_element/offer/first/filter 9 22 100
  /note_output_change 99
-element::skip_to 4.58
- / 17 27
+element::skip_to 7.35
+ / 16 27
 excise::disown 0.52
 excise::prune 0.07
  / 87 100 15 0 - 85
@@ -258,7 +261,7 @@ excise::prune 0.07
  /first_clause/as_identifier/then 100
 heap::allocate_cell 5.91
  /take_cell 12
-heap::extend_heap 3.08
+heap::extend_heap 3.09
  / 0 100 - 11
 heap::free_all 2.07
  /pop/first/filter 64
@@ -273,15 +276,15 @@ identifier::promote 1.35
 identifier::release 9.24
  /as_identifier 65
  /as_identifier/then 100
-identifier::release_identifier 10.79
+identifier::release_identifier 10.80
  / 27 53 94
  /as_identifier 63
  /as_identifier/then 100
-identifier::unsettle 5.33
+identifier::unsettle 5.34
  / 65
 identity::forget_identities 0.31
  /pop/first/filter 71
-identity::handed_down 1.03
+identity::handed_down 1.02
  / 20 21 39
  /as_identifier 66
  /as_identifier/then 100
@@ -309,11 +312,11 @@ io::remove_input 0.10
 join::gate 0.48
  / 11 58 62 100 91
  /next 50
-join::is_free 0.68
+join::is_free 0.69
  / 8 46
  /first/filter 28
  /is_none_or 63
-join::join_from_left 15.29
+join::join_from_left 15.31
  / 0 - 28 0 - 0 55
  /as_identifier 100
  /as_identifier/then 100
@@ -392,7 +395,7 @@ operand::evaluate_call 0.14
  / 0
  /from_operand 33
  /from_operand/then 100
-operand::evaluate_variable 10.47
+operand::evaluate_variable 10.49
  / 1 29
  /look_back 46
 operand::made_for 3.11
@@ -423,7 +426,7 @@ pattern::value_of 1.44
  /first_clause/as_identifier/then 100
 phase::decide_phase 0.97
  / 94 6 0 33 100 100
- /install 100 93 90 100 0 -
+ /install 100 2 95 90 100 0 -
  /install/choose 100 - - -
  /install/report_names 50 0
  /install/report_names/as_identifier 100
@@ -467,7 +470,7 @@ procedure::keep 0.43
  / 13 47
  /first/filter 25
 procedure::run_filters 1.02
- / 100 96 0 0 67 93 0 100 82 0 0 100 100
+ / 100 96 0 0 68 93 0 100 82 0 0 100 100
  /all_indifferent/all/try_fold/try_fold/next/{{closure}}/next/first/filter 0
  /all_indifferent/all/try_fold/try_fold/{{closure}} 100 100
  /all_indifferent/all/try_fold/try_fold/{{closure}}/{{closure}}/{{closure}}/all/try_fold/next/{{closure}}/next/first/filter 0
@@ -486,16 +489,14 @@ result::collect_results 0.31
 result::drop_results 0.00
 result::end_chunk 0.01
 result::fire_again 0.08
- / 95 95
+ / 96 96
  /note_grounds 100 0
  /note_grounds/element_of 21 0
  /note_grounds/pop/first/filter 7
 result::justify_results 0.08
  / 0 49 0 - 0 90 90 0
- /draft_justification 0 18
- /draft_justification/first/filter 30
+ /draft_justification 0 95
  /draft_justification/next/first/filter 17
- /draft_justification/sort_key/max 0
  /is_within_limits 0 -
  /is_within_limits/next/{{closure}}/next/first/filter 100
  /may_learn 100 90 100 100
@@ -505,7 +506,7 @@ result::justify_results 0.08
  /work_of_results/note_tested 2 66 0 57 0 24
  /work_of_results/or_at 0
 result::return_object 0.17
- /as_identifier 48
+ /as_identifier 49
  /as_identifier/then 100
  /filter/{{closure}} 100
 result::return_results 0.31
@@ -542,7 +543,7 @@ rewrite::rewrite_operand 2.91
  /identify/as_identifier/then 100
  /identify/is_some_and/{{closure}} 53
 rule::add_rule 0.08
- / 90 - 90 - - 90 100
+ / 90 90 90 - - 90 100
  /claim_instantiation 0 0
  /claim_instantiation/all/try_fold/next/{{closure}}/next/first/filter 15
  /claim_instantiation/all/try_fold/{{closure}}/{{closure}} 95
@@ -555,7 +556,7 @@ rule::add_rule 0.08
  /pop/first/filter 13
 rule::firing_rule 0.08
  / 0
-selection::forget_selection 1.03
+selection::forget_selection 1.02
  /release_derivation 100
 selection::note_choices 0.48
  / 100
@@ -585,7 +586,7 @@ stack::state_at 1.32
 successor::bucket_with 0.93
  / 0
  /bucket_of_joins/plus/wrapping_add 66
-successor::offer_from 5.34
+successor::offer_from 5.35
  / 60
  /first/filter 32
  /join_from_right 65 67 5 19
@@ -600,11 +601,11 @@ support::classify_match 0.58
 support::target 0.21
  / 17
 support::work_of 0.44
- / 70 40 0 - - 3
+ / 70 41 0 - - 3
  /next/{{closure}}/next/first/filter 35
 token::count_blocker 0.07
  / 24 41 39
-token::delete_tokens 4.56
+token::delete_tokens 4.57
  / 33
  /delete_leaf 1 23 0
  /delete_leaf/take 82
@@ -615,18 +616,18 @@ token::delete_tokens 4.56
  /take 51
 token::dequeue 0.06
  / 71
-token::emit 13.58
+token::emit 13.60
  /next 49
  /queue_token 77 98 0
-token::new_token 14.34
+token::new_token 14.36
  / 2
- /allocate_unset/take_cell 9
-token::queue_in_conjunction 0.06
+ /allocate_unset/take_cell 8
+token::queue_in_conjunction 0.07
  / 27 63
 token::requeue 0.32
  / 22 100
  /withdraw/remove_quickly/search 61 21
-token::resolve 10.27
+token::resolve 10.28
  / 74
  /look_up 51
  /look_up/look_back 47

@@ -31,6 +31,8 @@ pub const FIRMWARE: Tuning = Tuning {
         ("report", 2.0),
     ],
     profile: include_str!("rcx.profile"),
+    // Its time grows with an identifier's elements, of which the profile's agents have few.
+    on_chip: &["skip_to"],
     // The firmware enters these only as `soarlet_elf::Need` says.
     optional: &[
         (".arithmetic", &["evaluate_call"]),

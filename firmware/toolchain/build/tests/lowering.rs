@@ -25,6 +25,7 @@ const RANDOM_PAIRS: usize = 200;
 const TUNING: Tuning = Tuning {
     weights: &[("control", 2.0), ("memory", 0.3)],
     profile: "",
+    on_chip: &[],
     optional: &[],
     recursion: &[(&["descend"], 8)],
 };

@@ -55,6 +55,8 @@ pub struct Tuning<'a> {
     /// What [`Probes::profile`] gave for an earlier build. Its weights replace those above zero.
     /// The functions that fetch the most run from on-chip RAM, as far as the stack leaves room.
     pub profile: &'a str,
+    /// Functions that go there first, however little the profile's runs did in them.
+    pub on_chip: &'a [&'a str],
     /// Sections of code that only some agents run, each with the functions through which it is
     /// entered. They lie in this order at the bottom of the heap, and end where cells of 16 bytes do.
     pub optional: &'a [(&'static str, &'a [&'a str])],

@@ -8,7 +8,7 @@ use soarlet_lower::{Image, Options, Tuning, compile};
 const ON_CHIP: usize = 0xfdc0;
 
 /// Either `left` or `right` is called. Only one of them fits on the chip.
-fn build(profile: &str) -> Image {
+fn build(profile: &str, on_chip: &[&str]) -> Image {
     let stores = "store volatile i16 0, ptr inttoptr (i16 -4096 to ptr), align 2\n".repeat(70);
     let program = format!(
         "define void @firmware_main() {{
@@ -28,6 +28,7 @@ fn build(profile: &str) -> Image {
     let tuning = Tuning {
         weights: &[("left", 1.0), ("right", 1.0)],
         profile,
+        on_chip,
         ..Tuning::default()
     };
     let options = Options {
@@ -50,12 +51,13 @@ fn address(image: &Image, function: &str) -> usize {
 #[case("left", "right")]
 #[case("right", "left")]
 fn the_function_that_a_run_called_goes_on_the_chip(#[case] called: &str, #[case] other: &str) {
-    let first = build("");
+    let first = build("", &[]);
     let call = (address(&first, "firmware_main"), address(&first, called));
     let profile = first.probes.profile(&BTreeMap::from([(call, 3.0)]));
     assert!(profile.contains(&format!("{called} 3.00\n")), "{profile}");
 
-    let tuned = build(&profile);
+    let tuned = build(&profile, &[]);
     assert!(address(&tuned, called) >= ON_CHIP);
     assert!(address(&tuned, other) < ON_CHIP);
+    assert!(address(&build(&profile, &[other]), other) >= ON_CHIP);
 }

@@ -73,7 +73,11 @@ pub fn link(
     let (sections, entries): (Vec<_>, Vec<_>) = options.tuning.optional.iter().copied().unzip();
     let members = optional::sections(&routines, &roots, &entries, symbols)?;
     let start = Vec::from_iter(routines.pop());
-    let fast = order::take_hottest(&mut routines, room);
+    let is_wanted = |routine: &Routine| {
+        let mut names = options.tuning.on_chip.iter();
+        names.any(|name| symbols.is_named(routine.symbol, name))
+    };
+    let fast = order::take_hottest(&mut routines, room, is_wanted);
     let optional = Vec::from_iter(members.iter().map(|members| {
         let own = routines.extract_if(.., |routine| members.contains(&routine.symbol));
         order::order(own.collect(), &plan.order, symbols)

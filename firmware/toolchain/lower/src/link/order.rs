@@ -19,19 +19,23 @@ struct Reference {
     is_last: bool,
 }
 
-/// Takes out the routines that fit in `room` bytes and have the most heat together.
-pub fn take_hottest(routines: &mut Vec<Routine>, room: usize) -> Vec<Routine> {
+/// Takes out the routines that fit in `room` bytes and have the most heat together. One that
+/// `is_wanted` has more than all the others.
+pub fn take_hottest(
+    routines: &mut Vec<Routine>,
+    room: usize,
+    is_wanted: impl Fn(&Routine) -> bool,
+) -> Vec<Routine> {
+    let total: f32 = routines.iter().map(|routine| routine.heat).sum();
     // For each number of bytes, the best choice among the routines so far.
     let mut best = vec![(0.0, Vec::new()); room + 1];
     for routine in routines.iter() {
         let size = Placed::new(std::slice::from_ref(routine)).size();
+        let own = routine.heat + if is_wanted(routine) { total } else { 0.0 };
         for bytes in (size..=room).rev() {
             let (heat, chosen) = &best[bytes - size];
-            if heat + routine.heat > best[bytes].0 {
-                best[bytes] = (
-                    heat + routine.heat,
-                    [chosen, &[routine.symbol][..]].concat(),
-                );
+            if heat + own > best[bytes].0 {
+                best[bytes] = (heat + own, [chosen, &[routine.symbol][..]].concat());
             }
         }
     }
