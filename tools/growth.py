@@ -26,7 +26,7 @@ IDLE_RULES = [
 ]
 # Without this, they could be seen never to fire, and would be left out.
 WAKE = "sp {wake (state <s> ^io.input-link.x <x>) --> (<s> ^name <x> ^value <x> ^task <x>)}"
-HOST_DECISIONS = 300_000
+HOST_DECISIONS = 2_000_000
 MOST_GROWTH = 1.3
 
 
