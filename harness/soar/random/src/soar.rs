@@ -83,10 +83,11 @@ impl Soar {
             path::absolute(scenario)?.display()
         )?;
         let line = self.line()?;
-        let Some((kind, length)) = line.split_once(' ') else {
+        if line.is_empty() {
             *self = Self::start()?;
             return Ok(Reply::default());
-        };
+        }
+        let (kind, length) = line.split_once(' ').unwrap_or_default();
         let oddity = match kind {
             "trace" => None,
             "identifier" => Some(Oddity::Identifier),
