@@ -1,14 +1,13 @@
 #!/usr/bin/env python3
 """Measure how a decision's cost grows with rules and elements that take no part.
 
-Usage: growth.py [SOARLET [TARGET]]
-
 The agent is the baseline counter, padded with idle rules and idle elements. The
 rules share the counter's first conditions, and half of the elements hang on its
 top state, which is the worst place for them. The status is 1 if the brick's cost
 grows more than 1.3 times.
 """
 
+import argparse
 import csv
 import subprocess
 import sys
@@ -66,24 +65,25 @@ def brick_cycles(soarlet: str, agent: Path) -> float:
 
 
 def main() -> None:
-    soarlet = sys.argv[1] if sys.argv[1:] else str(ROOT / "target/release/soarlet")
-    targets = [
-        ("native", "µs", host_microseconds, 1_000, 1_000),
-        ("rcx", "cycles", brick_cycles, 8, 12),
-    ]
-    if sys.argv[2:] not in ([], ["native"], ["rcx"]):
-        sys.exit(__doc__)
+    targets = {
+        "native": ("µs", host_microseconds, 1_000, 1_000),
+        "rcx": ("cycles", brick_cycles, 8, 12),
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("soarlet", nargs="?", default=str(ROOT / "target/release/soarlet"))
+    add("target", nargs="?", choices=targets, help="only this one")
+    options = parser.parse_args()
     print("| Target | Idle rules, elements | Cost | With ten times both | Growth |")
     print("|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         agent = Path(folder, "padded.soar")
-        for name, unit, cost_of, rules, elements in targets:
-            if sys.argv[2:] not in ([], [name]):
-                continue
+        for name in [options.target] if options.target else targets:
+            unit, cost_of, rules, elements = targets[name]
             costs = []
             for factor in (1, 10):
                 agent.write_text(padded(factor * rules, factor * elements))
-                costs.append(cost_of(soarlet, agent))
+                costs.append(cost_of(options.soarlet, agent))
             small, large = (f"{cost:,.{0 if cost > 100 else 2}f}" for cost in costs)
             growth = costs[1] / costs[0]
             cells = f"`{name}`, {unit}", f"{rules:,}, {elements:,}", small, large
